@@ -1,0 +1,83 @@
+PREFIX ?= /usr/local
+CFLAGS ?= -O2 -g
+# Where objects and test programs go, and the program itself.
+BUILD ?= .build/release
+PROGRAM ?= git-crucible
+
+LIBRARIES = glib-2.0 libgit2 libcjson libelf
+WARNINGS = -Wall -Wextra -Wshadow -Wformat=2 -Wno-format-nonliteral -Wstrict-prototypes \
+	-Wmissing-prototypes -Wno-missing-field-initializers
+INCLUDES := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null))
+COMPILE = -std=c11 -D_GNU_SOURCE -Isrc $(INCLUDES) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
+LINK = $(LDFLAGS) -Wl,--as-needed $(shell pkg-config --libs $(LIBRARIES)) -lm $(LDLIBS)
+
+SOURCES = $(wildcard src/*/*.c)
+ARCHIVE = $(BUILD)/libcrucible.a
+UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
+# Puts the program where git finds it.
+WITH_PROGRAM = PATH="$(abspath $(dir $(PROGRAM))):$$PATH"
+
+.PHONY: all test check check-unit check-cli demo bench install uninstall clean libraries flags
+.SECONDARY:
+.DELETE_ON_ERROR:
+
+all: $(PROGRAM)
+
+$(PROGRAM): $(BUILD)/git-crucible.o $(ARCHIVE)
+	$(CC) $(CFLAGS) -o $@ $^ $(LINK)
+
+$(ARCHIVE): $(SOURCES:%.c=$(BUILD)/%.o)
+	$(RM) $@
+	$(AR) rcs $@ $^
+
+$(BUILD)/%.o: %.c | libraries
+	@mkdir -p $(@D)
+	$(CC) $(COMPILE) -MMD -MP -c -o $@ $<
+
+$(BUILD)/tests/unit/%: $(BUILD)/tests/unit/%.o $(ARCHIVE)
+	$(CC) $(CFLAGS) -o $@ $^ $(LINK) -lcmocka
+
+libraries:
+	@tests/packages --check build
+
+test:
+	@tests/packages build test
+	@$(MAKE) --no-print-directory -j"$$(getconf _NPROCESSORS_ONLN)" all $(UNIT_TESTS)
+	@$(MAKE) --no-print-directory check
+
+# The tests, without installing anything.
+check: check-unit check-cli
+
+check-unit: $(UNIT_TESTS)
+	@for program in $^; do $$program || exit; done
+
+check-cli: $(PROGRAM)
+	$(WITH_PROGRAM) bats tests/cli
+
+demo:
+	@tests/packages build
+	@$(MAKE) -s -j"$$(getconf _NPROCESSORS_ONLN)" all
+	@$(WITH_PROGRAM) tests/demo
+
+bench: $(PROGRAM)
+	@tests/packages bench
+	$(WITH_PROGRAM) tests/bench/overhead
+	$(WITH_PROGRAM) tests/bench/commands
+
+install: $(PROGRAM)
+	install -d "$(DESTDIR)$(PREFIX)/bin" "$(DESTDIR)$(PREFIX)/share/man/man1"
+	install -m 755 $(PROGRAM) "$(DESTDIR)$(PREFIX)/bin/git-crucible"
+	install -m 644 docs/git-crucible.1 "$(DESTDIR)$(PREFIX)/share/man/man1/git-crucible.1"
+
+uninstall:
+	$(RM) "$(DESTDIR)$(PREFIX)/bin/git-crucible" \
+		"$(DESTDIR)$(PREFIX)/share/man/man1/git-crucible.1"
+
+clean:
+	$(RM) -r .build git-crucible
+
+# For linters.
+flags:
+	@echo $(COMPILE)
+
+-include $(wildcard $(BUILD)/*.d $(BUILD)/*/*/*.d)

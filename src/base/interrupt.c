@@ -1,0 +1,68 @@
+#include "base/interrupt.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib-unix.h>
+#include <signal.h>
+#include <unistd.h>
+
+/* Signal handlers can reach nothing but globals. */
+static volatile sig_atomic_t noted;
+static int wake[2] = { -1, -1 };
+
+static void on_signal(int number)
+{
+	int saved = errno;
+	if (number != SIGCHLD)
+		noted = number;
+	/* A full pipe is already readable. */
+	ssize_t written G_GNUC_UNUSED = write(wake[1], "", 1);
+	errno = saved;
+}
+
+static void handle(int number, unsigned flags)
+{
+	struct sigaction action = { .sa_handler = on_signal, .sa_flags = (int)flags };
+	sigaction(number, &action, NULL);
+}
+
+int interrupt_wake_fd(void)
+{
+	if (wake[0] < 0 && g_unix_open_pipe(wake, FD_CLOEXEC, NULL)) {
+		g_unix_set_fd_nonblocking(wake[0], TRUE, NULL);
+		g_unix_set_fd_nonblocking(wake[1], TRUE, NULL);
+		handle(SIGCHLD, SA_RESTART | SA_NOCLDSTOP);
+	}
+	return wake[0];
+}
+
+void interrupt_wake_clear(void)
+{
+	char bytes[64];
+	while (read(wake[0], bytes, sizeof bytes) == sizeof bytes)
+		continue;
+}
+
+void interrupt_defer(void)
+{
+	static const int signals[] = { SIGINT, SIGTERM, SIGHUP };
+	interrupt_wake_fd();
+	for (size_t i = 0; i < G_N_ELEMENTS(signals); i++) {
+		struct sigaction before;
+		/* What nohup ignores stays ignored. */
+		sigaction(signals[i], NULL, &before);
+		if (signals[i] != SIGHUP || before.sa_handler != SIG_IGN)
+			handle(signals[i], SA_RESETHAND);
+	}
+}
+
+bool interrupt_check(GError **error)
+{
+	return !noted || error_fail(error, ERROR_INTERRUPTED, "interrupted");
+}
+
+void interrupt_deliver(void)
+{
+	if (noted)
+		raise(noted);
+}

@@ -1,0 +1,22 @@
+/* Turns Ctrl-C, SIGTERM and SIGHUP into a request to stop, so that finished work can be saved. */
+#ifndef CRUCIBLE_BASE_INTERRUPT_H
+#define CRUCIBLE_BASE_INTERRUPT_H
+
+#include "base/error.h"
+
+/* From now on, the first of those signals is only noted. A second of its kind ends the program. */
+void interrupt_defer(void);
+
+/* False, with ERROR_INTERRUPTED, once a signal has been noted. */
+bool interrupt_check(GError **error);
+
+/* Dies of the noted signal, as the calling shell expects. Returns if there was none. */
+void interrupt_deliver(void);
+
+/* A descriptor that turns readable when a signal is noted or a child exits. */
+int interrupt_wake_fd(void);
+
+/* Makes that descriptor unreadable again. */
+void interrupt_wake_clear(void);
+
+#endif

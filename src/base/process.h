@@ -1,0 +1,59 @@
+/* The one way to start a child: an argument vector, a deadline, and always reaped. */
+#ifndef CRUCIBLE_BASE_PROCESS_H
+#define CRUCIBLE_BASE_PROCESS_H
+
+#include "base/error.h"
+
+typedef enum {
+	/* Shares our terminal, and so our Ctrl-C. */
+	PROCESS_PLAIN,
+	/* Finishes whatever happens to us: for short writes that must not be cut. */
+	PROCESS_SHIELDED,
+	/*
+	 * Has no terminal, and a process group that is killed when it exits, when it times out,
+	 * when we are interrupted and when we die, even of SIGKILL.
+	 */
+	PROCESS_CONTAINED,
+} ProcessKind;
+
+/* Takes a piece of output. Returning false stops the child. */
+typedef struct {
+	bool (*take)(void *data, const char *bytes, size_t length);
+	void *data;
+} Sink;
+
+typedef struct {
+	const char *const *argv; /* the program is looked up in our own PATH */
+	char **env;              /* NULL: ours */
+	const char *dir;         /* NULL: ours */
+	const char *input;       /* NULL: /dev/null */
+	Sink out, err;           /* unset: ours */
+	double timeout;          /* seconds; 0: none */
+	ProcessKind kind;
+} Process;
+
+typedef struct {
+	int exit_code; /* -1 if it did not exit by itself */
+	int signal;
+	bool timed_out;
+	bool stopped;     /* by a sink */
+	double wall, cpu; /* seconds, with the descendants that it waited for */
+	double rss;       /* bytes, at the peak; never less than our own */
+} ProcessResult;
+
+/* A sink that appends to `text`. */
+Sink sink_string(GString *text);
+
+/*
+ * Runs a child to its end. Fails only if it cannot be started, or with ERROR_INTERRUPTED if an
+ * interrupt cut it short. How it ended is in `result`.
+ */
+bool process_run(const Process *process, ProcessResult *result, GError **error);
+
+/* "exited with status 2", "was killed by signal 11 (Segmentation fault)", "timed out after 5 s" */
+char *process_describe(const ProcessResult *result);
+
+/* Seconds on a clock that never steps back. */
+double clock_seconds(void);
+
+#endif

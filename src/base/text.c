@@ -1,0 +1,134 @@
+#include "base/text.h"
+
+#include <string.h>
+
+static bool acts_on_terminal(gunichar c)
+{
+	bool reorders = (c >= 0x202a && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+	return g_unichar_iscntrl(c) || reorders;
+}
+
+char *text_printable(const char *text, bool keep_lines)
+{
+	g_autofree char *valid = g_utf8_make_valid(text, -1);
+	GString *out = g_string_sized_new(strlen(valid));
+	for (const char *p = valid; *p; p = g_utf8_next_char(p)) {
+		gunichar c = g_utf8_get_char(p);
+		if (!acts_on_terminal(c) || (keep_lines && (c == '\n' || c == '\t')))
+			g_string_append_unichar(out, c);
+		else
+			g_string_append_printf(out, c < 0x100 ? "\\x%02x" : "\\u%04x", c);
+	}
+	return g_string_free(out, FALSE);
+}
+
+bool text_is_plain(const char *text, size_t limit)
+{
+	if (strlen(text) > limit || !g_utf8_validate(text, -1, NULL))
+		return false;
+	for (const char *p = text; *p; p = g_utf8_next_char(p))
+		if (acts_on_terminal(g_utf8_get_char(p)))
+			return false;
+	return true;
+}
+
+char *text_without_escapes(const char *bytes, size_t length)
+{
+	g_autofree char *valid = g_utf8_make_valid(bytes, (gssize)length);
+	g_autoptr(GRegex) escape =
+		g_regex_new("\\e(\\[[0-?]*+[ -/]*+[@-~]|\\(B)|\\r(?=\\n)", G_REGEX_RAW, 0, NULL);
+	return g_regex_replace_literal(escape, valid, -1, 0, "", 0, NULL);
+}
+
+int text_width(const char *text)
+{
+	int width = 0;
+	for (const char *p = text; *p; p = g_utf8_next_char(p)) {
+		gunichar c = g_utf8_get_char(p);
+		if (c < 0x80)
+			width++;
+		else if (!g_unichar_iszerowidth(c))
+			width += g_unichar_iswide(c) ? 2 : 1;
+	}
+	return width;
+}
+
+int text_index(const char *const *list, const char *word)
+{
+	for (int i = 0; word && list[i]; i++)
+		if (!g_ascii_strcasecmp(list[i], word))
+			return i;
+	return -1;
+}
+
+static size_t edit_distance(const char *a, const char *b)
+{
+	size_t length = strlen(b);
+	g_autofree size_t *row = g_new(size_t, length + 1);
+	for (size_t j = 0; j <= length; j++)
+		row[j] = j;
+	for (; *a; a++) {
+		size_t diagonal = row[0]++;
+		for (size_t j = 1; j <= length; j++) {
+			size_t changed =
+				diagonal + (g_ascii_tolower(*a) != g_ascii_tolower(b[j - 1]));
+			size_t moved = MIN(row[j], row[j - 1]) + 1;
+			diagonal = row[j];
+			row[j] = MIN(changed, moved);
+		}
+	}
+	return row[length];
+}
+
+const char *text_nearest(const char *const *list, const char *word)
+{
+	const char *nearest = NULL;
+	size_t least = G_MAXSIZE;
+	for (; *list; list++) {
+		size_t distance = edit_distance(word, *list);
+		if (distance < least) {
+			least = distance;
+			nearest = *list;
+		}
+	}
+	return nearest;
+}
+
+bool text_is_hex(const char *text, size_t least)
+{
+	size_t length = strspn(text, "0123456789abcdef");
+	return length >= least && !text[length];
+}
+
+char *text_digest(int digits, const char *const *parts)
+{
+	g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+	for (; *parts; parts++)
+		g_checksum_update(sum, (const guchar *)*parts, (gssize)strlen(*parts) + 1);
+	return g_strndup(g_checksum_get_string(sum), (gsize)digits);
+}
+
+char *text_random_id(const char *prefix, int digits)
+{
+	GString *id = g_string_new(prefix);
+	while (digits--)
+		g_string_append_c(id, "0123456789abcdef"[g_random_int_range(0, 16)]);
+	return g_string_free(id, FALSE);
+}
+
+char *text_now(void)
+{
+	g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+	return g_date_time_format(now, "%Y-%m-%dT%H:%M:%S.%fZ");
+}
+
+char *text_shell_word(const char *text)
+{
+	const char *safe = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "%+,-./:=@_";
+	return *text && !text[strspn(text, safe)] ? g_strdup(text) : g_shell_quote(text);
+}
+
+const char *text_plural(size_t count)
+{
+	return count == 1 ? "" : "s";
+}

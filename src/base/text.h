@@ -1,0 +1,44 @@
+/* Small things done to strings. Results that are not const belong to the caller. */
+#ifndef CRUCIBLE_BASE_TEXT_H
+#define CRUCIBLE_BASE_TEXT_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* `text` with everything that a terminal would act on spelled out as an escape. */
+char *text_printable(const char *text, bool keep_lines);
+
+/* Whether `text` is UTF-8 that text_printable() would leave alone, and at most `limit` bytes. */
+bool text_is_plain(const char *text, size_t limit);
+
+/* Valid UTF-8 without the colour and cursor sequences that programs print. */
+char *text_without_escapes(const char *bytes, size_t length);
+
+/* Terminal columns that valid UTF-8 takes up. */
+int text_width(const char *text);
+
+/* The index of `word` in a NULL-terminated list, ignoring case, or -1. */
+int text_index(const char *const *list, const char *word);
+
+/* The member of a non-empty, NULL-terminated list that takes the fewest edits to reach. */
+const char *text_nearest(const char *const *list, const char *word);
+
+/* Whether `text` is at least `least` lower-case hexadecimal digits and nothing else. */
+bool text_is_hex(const char *text, size_t least);
+
+/* The first `digits` of the SHA-256 of a NULL-terminated list of strings. */
+char *text_digest(int digits, const char *const *parts);
+
+/* `prefix` followed by random hexadecimal digits. */
+char *text_random_id(const char *prefix, int digits);
+
+/* The present time in ISO 8601, UTC, to the microsecond. Such times sort as strings. */
+char *text_now(void);
+
+/* `text` as one word of a shell command, quoted only if it needs to be. */
+char *text_shell_word(const char *text);
+
+/* "s" unless `count` is 1. */
+const char *text_plural(size_t count);
+
+#endif

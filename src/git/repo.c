@@ -1,0 +1,178 @@
+#include "git/repo.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/containers.h"
+#include "base/files.h"
+#include "base/interrupt.h"
+
+static const char *subcommand(const char *const *args)
+{
+	while (args[1] && (**args == '-' || strchr(*args, '=')))
+		args++;
+	return *args;
+}
+
+bool git_run(const Process *process, GError **error)
+{
+	g_autoptr(GPtrArray) argv = g_ptr_array_new();
+	g_ptr_array_add(argv, "git");
+	for (const char *const *arg = process->argv; *arg; arg++)
+		g_ptr_array_add(argv, (char *)*arg);
+	g_ptr_array_add(argv, NULL);
+
+	g_autoptr(GString) said = g_string_new("");
+	Process git = *process;
+	git.argv = (const char *const *)argv->pdata;
+	git.err = sink_string(said);
+	if (!git.out.take)
+		git.out = git.err;
+	ProcessResult result;
+	if (!process_run(&git, &result, error))
+		return false;
+	if (result.exit_code == 0 || result.stopped)
+		return true;
+	g_autofree char *ending = process_describe(&result);
+	const char *reason = g_strstrip(said->str);
+	if (g_str_has_prefix(reason, "fatal: "))
+		reason += strlen("fatal: ");
+	return error_fail(error, ERROR_SYSTEM, "git %s: %s", subcommand(process->argv),
+			  *reason ? reason : ending);
+}
+
+char *git_output(const char *const *args, const char *input, GError **error)
+{
+	g_autoptr(GString) out = g_string_new("");
+	if (!git_run(&(Process){ .argv = args, .input = input, .out = sink_string(out) }, error))
+		return NULL;
+	return g_strchomp(g_string_free(g_steal_pointer(&out), FALSE));
+}
+
+Repo *repo_open(GError **error)
+{
+	enum { FORMAT, SHALLOW, INSIDE, COMMON, OBJECTS, REST };
+	g_autoptr(GError) failure = NULL;
+	g_autofree char *answer = git_output(
+		GIT_ARGS("rev-parse", "--show-object-format", "--is-shallow-repository",
+			 "--is-inside-work-tree", "--path-format=absolute", "--git-common-dir",
+			 "--git-path", "objects", "--local-env-vars", "--show-cdup"),
+		NULL, &failure);
+	g_auto(GStrv) lines = g_strsplit(answer ? answer : "", "\n", -1);
+	if (g_strv_length(lines) <= REST) {
+		error_set(error, ERROR_INPUT,
+			  "%s\nrun this inside a repository, with git 2.36 or later",
+			  failure ? failure->message : "git gave an unexpected answer");
+		return NULL;
+	}
+	if (strcmp(lines[FORMAT], "sha1") != 0) {
+		error_set(error, ERROR_INPUT,
+			  "this repository names its objects by %s, and only sha1 is supported",
+			  lines[FORMAT]);
+		return NULL;
+	}
+	Repo *repo = g_new0(Repo, 1);
+	repo->shallow = !strcmp(lines[SHALLOW], "true");
+	repo->common_dir = g_strdup(lines[COMMON]);
+	repo->objects_dir = g_strdup(lines[OBJECTS]);
+	repo->state_dir = g_build_filename(repo->common_dir, "crucible", NULL);
+	char **line = &lines[REST];
+	g_autoptr(GStrvBuilder) variables = g_strv_builder_new();
+	for (; *line && g_str_has_prefix(*line, "GIT_"); line++)
+		g_strv_builder_add(variables, *line);
+	repo->local_variables = g_strv_builder_end(variables);
+	if (*line || !strcmp(lines[INSIDE], "true"))
+		repo->work_tree = realpath(*line ? *line : ".", NULL);
+	return repo;
+}
+
+void repo_free(Repo *repo)
+{
+	if (!repo)
+		return;
+	g_free(repo->common_dir);
+	g_free(repo->objects_dir);
+	g_free(repo->work_tree);
+	g_free(repo->state_dir);
+	g_strfreev(repo->local_variables);
+	g_clear_pointer(&repo->config, g_hash_table_unref);
+	g_free(repo);
+}
+
+static GHashTable *read_config(void)
+{
+	GHashTable *config = string_table_owning(g_free);
+	g_autoptr(GString) list = g_string_new("");
+	git_run(&(Process){ .argv = GIT_ARGS("config", "-z", "--list"), .out = sink_string(list) },
+		NULL);
+	for (const char *entry = list->str; entry < list->str + list->len;
+	     entry += strlen(entry) + 1) {
+		size_t length = strcspn(entry, "\n");
+		g_hash_table_insert(config, g_strndup(entry, length),
+				    g_strdup(entry[length] ? entry + length + 1 : "true"));
+	}
+	return config;
+}
+
+const char *repo_config(Repo *repo, const char *key, const char *fallback)
+{
+	if (!repo->config)
+		repo->config = read_config();
+	const char *value = g_hash_table_lookup(repo->config, key);
+	return value ? value : fallback;
+}
+
+static char *identity_part(Repo *repo, const char *variable, const char *key)
+{
+	const char *value = g_getenv(variable);
+	char *part = g_strdup(value ? value : repo_config(repo, key, ""));
+	return g_strstrip(g_strdelimit(part, "<>\n", ' '));
+}
+
+char *repo_identity(Repo *repo)
+{
+	g_autofree char *name = identity_part(repo, "GIT_AUTHOR_NAME", "user.name");
+	g_autofree char *email = identity_part(repo, "GIT_AUTHOR_EMAIL", "user.email");
+	return *name ? g_strdup_printf("%s <%s>", name, email) : NULL;
+}
+
+static char *verify(const char *revision)
+{
+	char *id = git_output(
+		GIT_ARGS("rev-parse", "--verify", "--quiet", "--end-of-options", revision), NULL,
+		NULL);
+	if (id && *id == '^')
+		g_clear_pointer(&id, g_free);
+	return id;
+}
+
+char *repo_resolve(const Repo *repo, const char *revision, GError **error)
+{
+	/* A suffix would become part of the pattern in ":/text". */
+	g_autofree char *object = *revision == ':' ? verify(revision) : g_strdup(revision);
+	g_autofree char *peeled = object ? g_strconcat(object, "^{commit}", NULL) : NULL;
+	char *id = peeled ? verify(peeled) : NULL;
+	if (id || !interrupt_check(error))
+		return id;
+	const char *advice = "name a commit, tag or branch that 'git log' knows";
+	if (!strcmp(revision, "HEAD"))
+		advice = "this branch has no commits yet, so commit something first";
+	else if (repo->shallow)
+		advice = "this clone is shallow, and 'git fetch --unshallow --tags' gets the rest";
+	error_set(error, ERROR_INPUT, "unknown revision '%s'; %s", revision, advice);
+	return NULL;
+}
+
+bool repo_is_dirty(const Repo *repo)
+{
+	const char *const *args =
+		GIT_ARGS("--no-optional-locks", "status", "--porcelain", "--untracked-files=no");
+	g_autofree char *changes = repo->work_tree ? git_output(args, NULL, NULL) : NULL;
+	return changes && *changes;
+}
+
+char *repo_state_folder(const Repo *repo, const char *name, GError **error)
+{
+	g_autofree char *path = g_build_filename(repo->state_dir, name, NULL);
+	return files_make_directory(path, 0777, error) ? g_steal_pointer(&path) : NULL;
+}

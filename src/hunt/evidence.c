@@ -1,0 +1,74 @@
+#include "hunt/evidence.h"
+
+#include "base/containers.h"
+#include "stats/estimate.h"
+
+void evidence_init(Evidence *evidence, int count)
+{
+	*evidence = (Evidence){ .count = count,
+				.nodes = g_new(NodeEvidence, count),
+				.readings = array_new(Reading) };
+	for (int node = 0; node < count; node++)
+		evidence->nodes[node] = (NodeEvidence){ .stored = NAN, .prior = 1 };
+}
+
+void evidence_release(Evidence *evidence)
+{
+	for (int node = 0; node < evidence->count; node++)
+		g_clear_pointer(&evidence->nodes[node].values, g_array_unref);
+	g_free(evidence->nodes);
+	g_array_unref(evidence->readings);
+}
+
+void evidence_add(Evidence *evidence, Reading reading)
+{
+	NodeEvidence *node = &evidence->nodes[reading.node];
+	evidence->sitting = MAX(evidence->sitting, reading.sitting);
+	node->hung = isinf(reading.value);
+	if (node->values && node->sitting != reading.sitting && !node->hung)
+		g_array_set_size(node->values, 0);
+	node->sitting = reading.sitting;
+	if (node->hung)
+		return;
+	if (!node->values)
+		node->values = array_new(double);
+	g_array_append_val(node->values, reading.value);
+	g_array_append_val(evidence->readings, reading);
+	node->median =
+		estimate(AGGREGATE_MEDIAN, array_data(double, node->values), node->values->len);
+}
+
+int evidence_runs(const Evidence *evidence, int node)
+{
+	const GArray *values = evidence->nodes[node].values;
+	return values ? (int)values->len : 0;
+}
+
+double evidence_value(const Evidence *evidence, int node)
+{
+	const NodeEvidence *known = &evidence->nodes[node];
+	if (evidence->hang)
+		return known->hung ? 1 : known->values ? 0 : NAN;
+	if (known->values)
+		return known->median;
+	return evidence->stored_count && !known->failed && !known->hung ? known->stored : NAN;
+}
+
+bool evidence_unusable(const Evidence *evidence, int node)
+{
+	const NodeEvidence *known = &evidence->nodes[node];
+	return (known->failed || known->hung) && isnan(evidence_value(evidence, node));
+}
+
+bool evidence_is_current(const Evidence *evidence, int node, double tolerance)
+{
+	const NodeEvidence *known = &evidence->nodes[node];
+	if (evidence->hang || known->failed || known->hung || known->sitting == evidence->sitting)
+		return true;
+	double value = evidence_value(evidence, node);
+	array_each (Reading, reading, evidence->readings)
+		if (reading->sitting == evidence->sitting &&
+		    fabs(reading->value - value) <= tolerance)
+			return true;
+	return false;
+}

@@ -1,0 +1,56 @@
+/*
+ * A hunt searches one straight line of commits at a time. When the change lands on a merge, each
+ * merged branch becomes a line of its own. Private to src/hunt.
+ */
+#ifndef CRUCIBLE_HUNT_LINE_H
+#define CRUCIBLE_HUNT_LINE_H
+
+#include "hunt/evidence.h"
+
+/* Positions run from 0, the line's good end, to `last`, its bad end. */
+typedef struct {
+	int last;
+	int *nodes;           /* by position */
+	GArray *brought;      /* int: the nodes that each position adds to history, in order */
+	int *brought_until;   /* by position: where its nodes end in `brought` */
+	double *weight;       /* by position: the priors of all nodes brought up to there */
+	GHashTable *branches; /* position to a GPtrArray of Line */
+} Line;
+
+Line *line_new(const Graph *graph, const Evidence *evidence, int base, int tip, bool first_parent);
+void line_free(Line *line);
+
+/* The lines of the branches merged at `position`, borrowed. Empty if it is no merge. */
+const GPtrArray *line_branches(Line *line, const Graph *graph, const Evidence *evidence,
+			       int position);
+
+/* A wrong-way change between `position` and the one before it. */
+typedef struct {
+	int position;
+	double before, after, confidence;
+} Step;
+
+/* The positions after `from`, up to `to`, which may hold a culprit that is not yet named. */
+typedef struct {
+	int from, to;
+	double probability; /* NaN if there is none */
+} Window;
+
+/* What the search of one line has come to. */
+typedef struct {
+	HuntState state;
+	HuntPhase phase;
+	int next; /* a position, while running */
+	double steps_left;
+	bool ends_differ;
+	double good, bad;
+	Criterion criterion;
+	GArray *steps;   /* Step, oldest first */
+	GArray *windows; /* Window */
+} Finding;
+
+void finding_init(Finding *finding, const Criterion *criterion);
+void finding_release(Finding *finding);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Finding, finding_release)
+
+#endif
