@@ -1,0 +1,41 @@
+/* Today's `.crucible`, which measures every commit. */
+#ifndef CRUCIBLE_CONFIG_CONFIG_H
+#define CRUCIBLE_CONFIG_CONFIG_H
+
+#include "config/recipe.h"
+#include "git/repo.h"
+
+#define CONFIG_FILE ".crucible"
+
+typedef struct {
+	bool present;	     /* the file exists */
+	GPtrArray *branches; /* patterns of the tracked branches */
+	char *threshold;     /* the project's own, or NULL */
+	GPtrArray *experiments, *summaries;
+} Config;
+
+Config *config_new(void);
+
+/* Without the file, the config is empty. Errors give the file, the key and the fix. */
+Config *config_load(const Repo *repo, GError **error);
+
+void config_free(Config *config);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Config, config_free)
+
+/* NULL if there is none of that name. */
+Experiment *config_experiment(const Config *config, const char *name);
+Summary *config_summary(const Config *config, const char *name);
+
+/*
+ * The summaries that can be measured, borrowed: those that `names` name, themselves or by their
+ * experiment, or all if `names` is empty. It is an error if a name, or the whole, selects none.
+ */
+GPtrArray *config_select(const Config *config, const char *const *names, GError **error);
+
+/* The threshold that applies to `summary`, which may be NULL. */
+const char *config_threshold(const Config *config, const Summary *summary);
+
+/* Whether `name` can be the first half of a series' name; the error says why not. */
+bool experiment_check_name(const char *name, GError **error);
+
+#endif

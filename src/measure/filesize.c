@@ -1,0 +1,131 @@
+#include "measure/filesize.h"
+
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <gelf.h>
+#include <glob.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/containers.h"
+#include "base/files.h"
+
+typedef struct {
+	const GPtrArray *sections;
+	GHashTable *counted; /* "device:inode" */
+	double bytes;
+	int matches, elf_files, sections_found;
+} Scale;
+
+static bool is_wanted(const Scale *scale, const char *name)
+{
+	ptr_array_each (const char, pattern, scale->sections)
+		if (name && !fnmatch(pattern, name, 0))
+			return true;
+	return false;
+}
+
+static void weigh_sections(Scale *scale, Elf *elf)
+{
+	size_t names;
+	if (elf_kind(elf) != ELF_K_ELF || elf_getshdrstrndx(elf, &names))
+		return;
+	scale->elf_files++;
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+		GElf_Shdr header;
+		if (gelf_getshdr(section, &header) && is_wanted(scale, elf_strptr(elf, names, header.sh_name))) {
+			scale->bytes += (double)header.sh_size;
+			scale->sections_found++;
+		}
+	}
+}
+
+static void weigh_elf(Scale *scale, const char *path)
+{
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	if (fd < 0)
+		return;
+	Elf *file = elf_begin(fd, ELF_C_READ, NULL);
+	weigh_sections(scale, file);
+	for (Elf_Cmd next = ELF_C_READ; elf_kind(file) == ELF_K_AR && next != ELF_C_NULL;) {
+		Elf *member = elf_begin(fd, next, file);
+		weigh_sections(scale, member);
+		next = elf_next(member);
+		elf_end(member);
+	}
+	elf_end(file);
+	close(fd);
+}
+
+static void weigh(const char *path, const struct stat *own G_GNUC_UNUSED, void *data)
+{
+	Scale *scale = data;
+	struct stat status;
+	/* The work directory's link to the repository is ours, not the commit's. */
+	if (stat(path, &status) || !S_ISREG(status.st_mode) || g_str_has_suffix(path, "/.git"))
+		return;
+	scale->matches++;
+	if (!g_hash_table_add(scale->counted, g_strdup_printf("%ju:%ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino)))
+		return;
+	if (scale->sections->len)
+		weigh_elf(scale, path);
+	else
+		scale->bytes += (double)status.st_size;
+}
+
+static void collect_directory(const char *path, const struct stat *status, void *paths)
+{
+	if (S_ISDIR(status->st_mode))
+		g_ptr_array_add(paths, g_strdup(path));
+}
+
+static void weigh_matches(Scale *scale, const char *dir, const char *pattern);
+
+/* Goes on with `rest` from `path` and every directory below it. */
+static void weigh_below(Scale *scale, const char *path, const char *rest)
+{
+	g_autoptr(GPtrArray) dirs = ptr_array_owning(g_free);
+	files_walk(path, collect_directory, dirs);
+	ptr_array_each (const char, dir, dirs)
+		weigh_matches(scale, dir, rest);
+}
+
+static void weigh_matches(Scale *scale, const char *dir, const char *pattern)
+{
+	const char *deep = strstr(pattern, "**/");
+	g_autoptr(GString) full = g_string_new("");
+	for (const char *c = dir; *c; c++)
+		g_string_append_printf(full, strchr("*?[{\\", *c) ? "\\%c" : "%c", *c);
+	g_string_append_len(g_string_append_c(full, '/'), pattern, deep ? deep - pattern : -1);
+	glob_t found;
+	/* The mark, a slash, makes a link to a directory lead into it. */
+	if (glob(full->str, GLOB_BRACE | GLOB_MARK | GLOB_NOSORT, NULL, &found))
+		return;
+	for (size_t i = 0; i < found.gl_pathc; i++) {
+		if (deep)
+			weigh_below(scale, found.gl_pathv[i], deep + strlen("**/"));
+		else
+			files_walk(found.gl_pathv[i], weigh, scale);
+	}
+	globfree(&found);
+}
+
+bool filesize_measure(const char *dir, const GPtrArray *patterns, const GPtrArray *sections, double *bytes, GError **error)
+{
+	g_autoptr(GHashTable) counted = string_table_owning(NULL);
+	Scale scale = { sections, counted };
+	elf_version(EV_CURRENT);
+	ptr_array_each (const char, pattern, patterns) {
+		scale.matches = 0;
+		weigh_matches(&scale, dir, pattern);
+		if (!scale.matches)
+			return error_fail(error, ERROR_RUN, "no file matches '%s' after the build; give its path from the repository's root", pattern);
+	}
+	if (sections->len && !scale.elf_files)
+		return error_fail(error, ERROR_RUN, "'%s' is not an ELF file, so it has no sections; leave out 'section'", (char *)patterns->pdata[0]);
+	if (sections->len && !scale.sections_found)
+		return error_fail(error, ERROR_RUN, "'%s' has no section '%s'; 'readelf -S' lists those it has",
+				  (char *)patterns->pdata[0], (char *)sections->pdata[0]);
+	*bytes = scale.bytes;
+	return true;
+}

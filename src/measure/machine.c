@@ -1,0 +1,68 @@
+#include "measure/machine.h"
+
+#include <linux/perf_event.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include "base/limits.h"
+#include "base/text.h"
+
+const char *machine_platform(Repo *repo, GError **error)
+{
+	const char *configured = repo_config(repo, "crucible.platform", "");
+	if (!text_is_plain(configured, LIMIT_NAME_BYTES)) {
+		error_set(error, ERROR_INPUT, "crucible.platform is unfit as a name; set it to one such as 'linux-ci'");
+		return NULL;
+	}
+	struct utsname system;
+	if (*configured || uname(&system))
+		return g_intern_string(*configured ? configured : "unknown");
+	g_autofree char *os = g_ascii_strdown(system.sysname, -1);
+	g_autofree char *platform = g_strconcat(os, "-", system.machine, NULL);
+	return g_intern_string(platform);
+}
+
+const char *machine_cpu(void)
+{
+	/* By line: the kernel takes its time over each further core. */
+	FILE *info = fopen("/proc/cpuinfo", "re");
+	g_autofree char *line = NULL;
+	const char *model = "";
+	for (size_t size = 0; info && !*model && getline(&line, &size, info) > 0;) {
+		char *colon = strchr(line, ':');
+		if (colon && (g_str_has_prefix(line, "model name") || g_str_has_prefix(line, "CPU part")))
+			model = g_strstrip(colon + 1);
+	}
+	if (info)
+		fclose(info);
+	return g_intern_string(model);
+}
+
+int machine_count_instructions(void)
+{
+	struct perf_event_attr event = {
+		.type = PERF_TYPE_HARDWARE,
+		.size = sizeof event,
+		.config = PERF_COUNT_HW_INSTRUCTIONS,
+		.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING,
+		.disabled = 1,
+		.inherit = 1,
+		.enable_on_exec = 1,
+		.exclude_kernel = 1,
+		.exclude_hv = 1,
+	};
+	return (int)syscall(SYS_perf_event_open, &event, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
+}
+
+double machine_read_count(int counter)
+{
+	struct {
+		guint64 count, enabled, running;
+	} reading;
+	if (read(counter, &reading, sizeof reading) != sizeof reading)
+		return 0;
+	return reading.running >= reading.enabled ? (double)reading.count : 0;
+}

@@ -1,0 +1,35 @@
+/* Where the user's commands run. */
+#ifndef CRUCIBLE_MEASURE_SITE_H
+#define CRUCIBLE_MEASURE_SITE_H
+
+#include "git/repo.h"
+
+/* Set for the user's commands, to the commit being measured. */
+#define COMMIT_VARIABLE "CRUCIBLE_COMMIT"
+
+typedef struct {
+	const char *dir;
+	char **env;
+	Sink log; /* gets each command and all that it prints */
+} Site;
+
+/*
+ * Our environment, less what would tie a command to the user's repository or let two builds share
+ * their output. `commit` may be NULL.
+ */
+char **site_environment(const Repo *repo, const char *dir, const char *commit);
+
+typedef struct {
+	const char *text;	    /* for `sh -c` */
+	const char *const *wrapper; /* arguments to put before `sh`, or NULL */
+	double timeout;
+	GString *out, *err; /* if set, get the last LIMIT_OUTPUT_BYTES or more of each stream */
+	ErrorCode on_failure, on_timeout;
+} Command;
+
+/* Runs a command in a process group that does not outlive it. Any status but 0 is an error. */
+bool site_run(const Site *site, const Command *command, ProcessResult *result, GError **error);
+
+void site_log(const Site *site, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+#endif

@@ -1,0 +1,185 @@
+#include "measure/workdir.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "base/limits.h"
+#include "base/text.h"
+
+#define MOST_DIGESTED_BYTES (256 * MIB)
+
+/* The user's config must not make git skip a file, trust a stale one, or run a hook. */
+#define PRIVATE_GIT                                                                                \
+	"--no-replace-objects", "-c", "core.hooksPath=/dev/null", "-c", "core.sparseCheckout=false", \
+		"-c", "core.fsmonitor=false", "-c", "core.untrackedCache=false", "-c",             \
+		"core.splitIndex=false", "-c", "core.ignoreStat=false", "-c", "core.trustCtime=true", \
+		"-c", "core.checkStat=default", "-c", "submodule.recurse=false"
+
+char *cache_path(const char *name)
+{
+	return g_build_filename(g_get_user_cache_dir(), "git-crucible", name, NULL);
+}
+
+static char *beside(const char *path, const char *suffix)
+{
+	return g_strconcat(path, suffix, NULL);
+}
+
+static Workdir *try_claim(const char *path, GError **error)
+{
+	g_autofree char *lock_path = beside(path, ".lock");
+	Lock *lock = lock_take(lock_path, LOCK_EXCLUSIVE, error);
+	if (!lock)
+		return NULL;
+	Workdir *workdir = g_new(Workdir, 1);
+	*workdir = (Workdir){ g_strdup(path), false, lock };
+	return workdir;
+}
+
+static bool label_begins(const char *path, const char *prefix)
+{
+	g_autofree char *label_path = beside(path, ".built");
+	g_autofree char *label = NULL;
+	return g_file_get_contents(label_path, &label, NULL, NULL) && g_str_has_prefix(label, prefix);
+}
+
+static Workdir *claim_built(const char *root, const char *label)
+{
+	for (int slot = 0; slot < LIMIT_WORK_DIRECTORIES; slot++) {
+		g_autofree char *path = g_strdup_printf("%s/%02d", root, slot);
+		if (!g_file_test(path, G_FILE_TEST_EXISTS))
+			break;
+		Workdir *workdir = label_begins(path, label) ? try_claim(path, NULL) : NULL;
+		/* Look again now that nobody else can change it. */
+		if (workdir && label_begins(path, label)) {
+			workdir->built = true;
+			return workdir;
+		}
+		workdir_free(workdir);
+	}
+	return NULL;
+}
+
+Workdir *workdir_claim(const Repo *repo, const char *owner, const char *key, int spare, GError **error)
+{
+	g_autofree char *name = text_digest(12, (const char *[]){ repo->common_dir, NULL });
+	g_autofree char *root = cache_path(name);
+	g_autofree char *label = g_strconcat(owner ? owner : "", " ", key, NULL);
+	if (!files_make_directory(root, 0700, error))
+		return NULL;
+	Workdir *workdir = owner ? claim_built(root, label) : NULL;
+	g_autoptr(GError) failure = NULL;
+	for (int turn = owner ? -spare : 0; !workdir && !failure && turn < LIMIT_WORK_DIRECTORIES; turn++) {
+		g_autofree char *path = g_strdup_printf("%s/%02d", root, turn < 0 ? turn + spare : turn);
+		if (turn >= 0 || !label_begins(path, owner))
+			workdir = try_claim(path, &failure);
+	}
+	if (failure)
+		g_propagate_error(error, g_steal_pointer(&failure));
+	else if (!workdir)
+		error_set(error, ERROR_SYSTEM, "all %d work directories are in use; wait for another command to finish",
+			  LIMIT_WORK_DIRECTORIES);
+	return workdir;
+}
+
+void workdir_free(Workdir *workdir)
+{
+	if (!workdir)
+		return;
+	lock_release(workdir->lock);
+	g_free(workdir->path);
+	g_free(workdir);
+}
+
+void workdir_label(const Workdir *workdir, const char *owner, const char *key)
+{
+	g_autofree char *path = beside(workdir->path, ".built");
+	g_autofree char *label = owner ? g_strconcat(owner, " ", key, NULL) : NULL;
+	/* Without its label, a build is merely made again. */
+	if (!label || !files_write(path, label, NULL))
+		unlink(path);
+}
+
+static bool write_line(const char *dir, const char *name, const char *first, const char *second,
+		       GError **error)
+{
+	g_autofree char *path = g_build_filename(dir, name, NULL);
+	g_autofree char *line = g_strconcat(first, second, "\n", NULL);
+	return files_remove(path, error) && files_write(path, line, error);
+}
+
+/* Lays out what `git worktree add` would, but outside the repository. See gitrepository-layout(5). */
+static bool link_repository(const Workdir *workdir, const Repo *repo, const char *commit, GError **error)
+{
+	g_autofree char *git_dir = beside(workdir->path, ".git");
+	g_autofree char *stale_lock = beside(git_dir, "/index.lock");
+	return files_make_directory(workdir->path, 0777, error) && files_make_directory(git_dir, 0777, error) &&
+	       files_remove(stale_lock, error) && write_line(git_dir, "commondir", "", repo->common_dir, error) &&
+	       write_line(git_dir, "HEAD", "", commit, error) && write_line(workdir->path, ".git", "gitdir: ", git_dir, error);
+}
+
+/* The user's `git -c` settings still apply to our own calls: they may hold credentials. */
+static char **git_environment(const Workdir *workdir, const Repo *repo)
+{
+	char **env = site_environment(repo, workdir->path, NULL);
+	for (char **name = repo->local_variables; *name; name++)
+		if (g_str_has_prefix(*name, "GIT_CONFIG_") && g_getenv(*name))
+			env = g_environ_setenv(env, *name, g_getenv(*name), TRUE);
+	return env;
+}
+
+static bool run_git(Process *git, const char *const *args, GError **error)
+{
+	git->argv = args;
+	return git_run(git, error);
+}
+
+static bool try_checkout(const Workdir *workdir, const Repo *repo, const char *commit, bool keep_outputs, GError **error)
+{
+	g_auto(GStrv) env = git_environment(workdir, repo);
+	g_autofree char *modules = beside(workdir->path, "/.gitmodules");
+	Process git = { .env = env, .dir = workdir->path, .kind = PROCESS_CONTAINED };
+	if (!link_repository(workdir, repo, commit, error) ||
+	    !run_git(&git, GIT_ARGS(PRIVATE_GIT, "read-tree", "--reset", "-u", commit), error) ||
+	    (!keep_outputs && !run_git(&git, GIT_ARGS(PRIVATE_GIT, "clean", "-ffdxq"), error)))
+		return false;
+	if (!g_file_test(modules, G_FILE_TEST_EXISTS))
+		return true;
+	/* `--init` would write to the user's config. */
+	return run_git(&git, GIT_ARGS(PRIVATE_GIT, "-c", "submodule.active=.", "submodule", "update", "--checkout", "--force", "--recursive"), error) &&
+	       (keep_outputs || run_git(&git, GIT_ARGS(PRIVATE_GIT, "submodule", "foreach", "--recursive", "git clean -ffdxq"), error));
+}
+
+bool workdir_checkout(Workdir *workdir, const Repo *repo, const char *commit, bool keep_outputs, GError **error)
+{
+	workdir->built = false;
+	workdir_label(workdir, NULL, NULL);
+	if (try_checkout(workdir, repo, commit, keep_outputs, NULL))
+		return true;
+	/* A build can leave anything behind, read-only directories and a broken index included. */
+	g_autofree char *git_dir = beside(workdir->path, ".git");
+	return files_remove(git_dir, error) && files_remove(workdir->path, error) &&
+	       try_checkout(workdir, repo, commit, false, error);
+}
+
+char *workdir_digest_outputs(const Workdir *workdir, const Site *site)
+{
+	g_autoptr(GString) list = g_string_new("");
+	Process git = { .env = site->env, .dir = workdir->path, .out = sink_string(list) };
+	if (!run_git(&git, GIT_ARGS(PRIVATE_GIT, "ls-files", "-z", "--others"), NULL) || !list->len)
+		return NULL;
+	g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_MD5);
+	size_t total = 0;
+	for (const char *name = list->str; name < list->str + list->len; name += strlen(name) + 1) {
+		g_autofree char *path = g_build_filename(workdir->path, name, NULL);
+		g_autoptr(GMappedFile) file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new(path, FALSE, NULL) : NULL;
+		size_t size = file ? g_mapped_file_get_length(file) : 0;
+		total += size;
+		if (total > MOST_DIGESTED_BYTES)
+			return NULL;
+		g_checksum_update(sum, (const guchar *)name, (gssize)strlen(name) + 1);
+		if (size)
+			g_checksum_update(sum, (const guchar *)g_mapped_file_get_contents(file), (gssize)size);
+	}
+	return g_strdup(g_checksum_get_string(sum));
+}

@@ -1,0 +1,221 @@
+#include "notes/group.h"
+
+#include <string.h>
+
+#include "base/containers.h"
+#include "git/history.h"
+
+/* A move, placed in history. */
+typedef struct {
+	const Move *move;
+	Regression *regression; /* NULL if it is not recorded */
+	const GArray *culprits; /* Blame; NULL if it has none */
+	GHashTable *range;	/* the ids of its suspect range, as far as this clone knows them */
+} Placed;
+
+static void placed_clear(void *placed)
+{
+	g_clear_pointer(&((Placed *)placed)->range, g_hash_table_unref);
+}
+
+static GArray *placed_array_new(void)
+{
+	GArray *array = array_new(Placed);
+	g_array_set_clear_func(array, placed_clear);
+	return array;
+}
+
+static void placed_add(GArray *array, Regression *regression)
+{
+	const HuntRecord *hunt = regression_hunt(regression);
+	const GArray *culprits = hunt && hunt->culprits->len ? hunt->culprits : NULL;
+	g_array_append_val(array, ((Placed){ &regression->move, regression, culprits }));
+}
+
+static void add_ends(GPtrArray *commits, const GArray *moves)
+{
+	array_each (Placed, placed, moves) {
+		g_ptr_array_add(commits, (char *)placed->move->baseline.commit);
+		g_ptr_array_add(commits, (char *)placed->move->detected.commit);
+	}
+}
+
+static void place(const GArray *moves, const History *history)
+{
+	array_each (Placed, placed, moves) {
+		int base = history_node(history, placed->move->baseline.commit);
+		int tip = history_node(history, placed->move->detected.commit);
+		placed->range = string_table_new(NULL);
+		g_hash_table_add(placed->range, (char *)placed->move->detected.commit);
+		if (base == NO_NODE || tip == NO_NODE)
+			continue;
+		g_autoptr(GArray) nodes = graph_range(history->graph, base, tip);
+		array_each (int, node, nodes)
+			g_hash_table_add(placed->range, (char *)history_id(history, *node));
+	}
+}
+
+static bool blames(const GArray *culprits, const char *commit)
+{
+	array_each (Blame, blame, culprits)
+		if (!strcmp(blame->commit, commit))
+			return true;
+	return false;
+}
+
+static bool may_be_due_to(const Placed *placed, const char *commit)
+{
+	return placed->culprits ? blames(placed->culprits, commit)
+				: g_hash_table_contains(placed->range, commit);
+}
+
+static gboolean is_in(void *commit, void *value G_GNUC_UNUSED, void *range)
+{
+	return g_hash_table_contains(range, commit);
+}
+
+static bool same_step(const Placed *a, const Placed *b)
+{
+	if (!a->culprits)
+		return b->culprits ? same_step(b, a) : g_hash_table_find(a->range, is_in, b->range) != NULL;
+	array_each (Blame, blame, a->culprits)
+		if (may_be_due_to(b, blame->commit))
+			return true;
+	return false;
+}
+
+/* How much of `move`, in its unit, the same step `other` accounts for. */
+static double accounted(const Placed *other, const Placed *move)
+{
+	const Move *own = other->move;
+	double change = own->detected.value - own->baseline.value;
+	/* Its culprits that lie outside the move explain none of it. */
+	for (guint i = 0; other->culprits && i < other->culprits->len; i++) {
+		const Blame *blame = &array_data(Blame, other->culprits)[i];
+		if (!g_hash_table_contains(move->range, blame->commit) &&
+		    !may_be_due_to(move, blame->commit))
+			change -= blame->after - blame->before;
+	}
+	return fabs(quantity_in((Quantity){ change, own->series.unit }, move->move->series.unit));
+}
+
+/* Of `others`, one that is the same step, if together such ones leave no threshold's worth over. */
+static Regression *find_account(const GArray *others, const Placed *placed, bool resolved_only)
+{
+	const Move *move = placed->move;
+	g_autoptr(GPtrArray) counted = g_ptr_array_new();
+	double rest = fabs(move->detected.value - move->baseline.value);
+	array_each (Placed, other, others) {
+		if (other == placed || !same_step(other, placed) ||
+		    (resolved_only && !regression_own_decision(other->regression).resolved))
+			continue;
+		bool repeats = false;
+		ptr_array_each (Placed, earlier, counted)
+			repeats |= same_step(earlier, other);
+		if (!repeats) {
+			rest -= accounted(other, placed);
+			g_ptr_array_add(counted, other);
+		}
+	}
+	bool more = rest > 0 && criterion_reaches(&move->criterion, move->baseline.value, rest);
+	return counted->len && !more ? ((Placed *)counted->pdata[0])->regression : NULL;
+}
+
+/* Gives each the earliest regression that a chain of same steps leads to. */
+static void choose_leads(const GArray *moves)
+{
+	g_autofree bool *taken = g_new0(bool, moves->len);
+	Placed *all = array_data(Placed, moves);
+	for (guint first = 0; first < moves->len; first++) {
+		if (taken[first])
+			continue;
+		g_autoptr(GPtrArray) group = g_ptr_array_new();
+		g_ptr_array_add(group, &all[first]);
+		for (guint reached = 0; reached < group->len; reached++) {
+			for (guint i = first + 1; i < moves->len; i++) {
+				if (!taken[i] && same_step(group->pdata[reached], &all[i])) {
+					taken[i] = true;
+					all[i].regression->lead = all[first].regression;
+					g_ptr_array_add(group, &all[i]);
+				}
+			}
+		}
+	}
+}
+
+static void join_lead(const GArray *moves, const Placed *placed)
+{
+	Regression *member = placed->regression, *lead = member->lead;
+	g_ptr_array_add(lead->members, member);
+	for (guint i = 0; placed->culprits && i < placed->culprits->len; i++) {
+		Blame blame = array_data(Blame, placed->culprits)[i];
+		const char *from = regression_hunt(member)->series.unit, *to = lead->move.series.unit;
+		blame.before = quantity_in((Quantity){ blame.before, from }, to);
+		blame.after = quantity_in((Quantity){ blame.after, from }, to);
+		blame.margin = quantity_in((Quantity){ blame.margin, from }, to);
+		if (!blames(lead->culprits, blame.commit))
+			g_array_append_val(lead->culprits, blame);
+	}
+	Decision decision = regression_own_decision(member);
+	const Regression *cover = decision.who ? NULL : find_account(moves, placed, true);
+	if (cover)
+		decision = regression_own_decision(cover);
+	if (member == lead || (lead->decision.resolved && !decision.resolved))
+		lead->decision = decision;
+}
+
+static bool same_series(const Move *a, const Move *b)
+{
+	return a->series.name == b->series.name && a->series.platform == b->series.platform;
+}
+
+bool group_regressions(const GPtrArray *regressions, GError **error)
+{
+	g_autoptr(GHashTable) by_series = string_table_owning(g_array_unref);
+	ptr_array_each (Regression, regression, regressions) {
+		const Series *series = &regression->move.series;
+		g_autofree char *key = g_strconcat(series->name, "\n", series->platform, NULL);
+		if (!g_hash_table_contains(by_series, key))
+			g_hash_table_insert(by_series, g_strdup(key), placed_array_new());
+		placed_add(g_hash_table_lookup(by_series, key), regression);
+	}
+	g_autoptr(GList) lists = g_hash_table_get_values(by_series);
+	g_autoptr(GPtrArray) ends = g_ptr_array_new();
+	for (const GList *list = lists; list; list = list->next)
+		if (((GArray *)list->data)->len > 1)
+			add_ends(ends, list->data);
+	g_autoptr(History) history = ends->len ? history_span(ends, error) : NULL;
+	if (ends->len && !history)
+		return false;
+	for (const GList *list = lists; list; list = list->next) {
+		GArray *moves = list->data;
+		if (moves->len > 1)
+			place(moves, history);
+		choose_leads(moves);
+		array_each (Placed, placed, moves)
+			join_lead(moves, placed);
+		g_array_set_size(moves, 0);
+	}
+	return true;
+}
+
+bool group_find_known(const GPtrArray *regressions, const Move *move, const Regression **known,
+		      GError **error)
+{
+	g_autoptr(GArray) moves = placed_array_new();
+	ptr_array_each (Regression, regression, regressions)
+		if (same_series(&regression->move, move))
+			placed_add(moves, regression);
+	*known = NULL;
+	if (!moves->len)
+		return true;
+	g_array_append_val(moves, ((Placed){ move }));
+	g_autoptr(GPtrArray) ends = g_ptr_array_new();
+	add_ends(ends, moves);
+	g_autoptr(History) history = history_span(ends, error);
+	if (!history)
+		return false;
+	place(moves, history);
+	*known = find_account(moves, &array_data(Placed, moves)[moves->len - 1], false);
+	return true;
+}

@@ -1,0 +1,22 @@
+/*
+ * One step is one regression. Two of one series and platform are the same step if they share a
+ * culprit, if the range of one that has none holds a culprit of the other, or if neither has any
+ * and their ranges overlap.
+ */
+#ifndef CRUCIBLE_NOTES_GROUP_H
+#define CRUCIBLE_NOTES_GROUP_H
+
+#include "notes/regression.h"
+
+/*
+ * Sets the lead of each of `regressions`, given earliest first, and the leads' members, culprits
+ * and decision. A member on which nobody has decided is covered by the resolution of those that
+ * are the same step, unless it is a threshold's worth worse than they account for.
+ */
+bool group_regressions(const GPtrArray *regressions, GError **error);
+
+/* Sets `*known` to one of the grouped `regressions` if they account for `move`, else to NULL. */
+bool group_find_known(const GPtrArray *regressions, const Move *move, const Regression **known,
+		      GError **error);
+
+#endif

@@ -1,0 +1,164 @@
+#include "notes/ledger.h"
+
+#include <string.h>
+
+#include "base/containers.h"
+#include "base/text.h"
+#include "notes/group.h"
+
+#define SHORTEST_ID 4
+
+static bool collect(cJSON **event, void *events)
+{
+	static const char *const kinds[] = { "detected", "resolved", "reopened", "started",
+					     "probe",	 "culprit",  "ended",	 NULL };
+	int kind = text_index(kinds, json_get_string(*event, "kind", NULL));
+	if (kind < 0 || !json_get_string(*event, "regression", NULL))
+		return false;
+	Regression *regression = kind == 0 ? regression_parse(*event) : NULL;
+	if (kind == 0 && !regression)
+		return false;
+	g_clear_pointer(&regression, regression_free);
+	g_ptr_array_add(events, g_steal_pointer(event));
+	return true;
+}
+
+/* Clocks only break ties for display here. No state depends on them. */
+static int earliest_first(const void *a, const void *b)
+{
+	const cJSON *x = *(cJSON *const *)a, *y = *(cJSON *const *)b;
+	int order = strcmp(json_get_string(x, "time", ""), json_get_string(y, "time", ""));
+	return order ? order : strcmp(json_get_string(x, "id", ""), json_get_string(y, "id", ""));
+}
+
+static int latest_sitting_first(const void *a, const void *b)
+{
+	const HuntRecord *x = *(HuntRecord *const *)a, *y = *(HuntRecord *const *)b;
+	return x->sitting != y->sitting ? y->sitting - x->sitting : strcmp(x->id, y->id);
+}
+
+static void fold_detection(Ledger *ledger, GHashTable *by_id, const cJSON *event)
+{
+	Regression *regression = regression_parse(event);
+	Regression *known = g_hash_table_lookup(by_id, regression->id);
+	if (known) {
+		known->move = regression->move;
+		known->last_seen = regression->last_seen;
+		regression_free(regression);
+		return;
+	}
+	g_hash_table_insert(by_id, (char *)regression->id, regression);
+	g_ptr_array_add(ledger->all, regression);
+}
+
+static void fold_hunts(Ledger *ledger, const GPtrArray *events, GHashTable *by_id)
+{
+	g_autoptr(GHashTable) by_hunt = string_table_new(g_ptr_array_unref);
+	ptr_array_each (cJSON, event, events) {
+		const char *id = json_get_string(event, "hunt", NULL);
+		if (id && !g_hash_table_contains(by_hunt, id))
+			g_hash_table_insert(by_hunt, (char *)id, g_ptr_array_new());
+		if (id)
+			g_ptr_array_add(g_hash_table_lookup(by_hunt, id), event);
+	}
+	GHashTableIter iter;
+	void *own;
+	for (g_hash_table_iter_init(&iter, by_hunt); g_hash_table_iter_next(&iter, NULL, &own);) {
+		HuntRecord *hunt = hunt_record_fold(own);
+		if (hunt)
+			g_ptr_array_add(ledger->hunts, hunt);
+	}
+	g_ptr_array_sort(ledger->hunts, latest_sitting_first);
+	ptr_array_each (HuntRecord, hunt, ledger->hunts) {
+		Regression *regression = g_hash_table_lookup(by_id, hunt->regression);
+		if (regression)
+			g_ptr_array_add(regression->hunts, hunt);
+	}
+}
+
+static void fold(Ledger *ledger)
+{
+	g_autoptr(GHashTable) seen = string_table_new(NULL);
+	g_autoptr(GHashTable) by_id = string_table_new(NULL);
+	g_autoptr(GPtrArray) events = g_ptr_array_new();
+	g_ptr_array_sort(ledger->events, earliest_first);
+	ptr_array_each (cJSON, event, ledger->events) {
+		if (!g_hash_table_add(seen, (char *)json_get_string(event, "id", "")))
+			continue;
+		if (!g_ascii_strcasecmp(json_get_string(event, "kind", ""), "detected"))
+			fold_detection(ledger, by_id, event);
+		else
+			g_ptr_array_add(events, event);
+	}
+	ptr_array_each (cJSON, event, events) {
+		Regression *regression =
+			g_hash_table_lookup(by_id, json_get_string(event, "regression", ""));
+		if (regression && json_get(event, "answers"))
+			g_ptr_array_add(regression->decisions, event);
+	}
+	ptr_array_each (Regression, regression, ledger->all)
+		regression_settle_decisions(regression);
+	fold_hunts(ledger, events, by_id);
+}
+
+Ledger *ledger_load(Store *store, GError **error)
+{
+	g_autoptr(Ledger) ledger = g_new(Ledger, 1);
+	*ledger = (Ledger){ g_ptr_array_new(), ptr_array_owning(regression_free),
+			    ptr_array_owning(hunt_record_free), ptr_array_owning(cJSON_Delete) };
+	if (!store_read(store, NOTES_REGRESSIONS, NULL, NULL, collect, ledger->events, error))
+		return NULL;
+	fold(ledger);
+	if (!group_regressions(ledger->all, error))
+		return NULL;
+	for (guint i = ledger->all->len; i--;) {
+		Regression *regression = ledger->all->pdata[i];
+		if (regression->lead == regression)
+			g_ptr_array_add(ledger->regressions, regression);
+	}
+	return g_steal_pointer(&ledger);
+}
+
+void ledger_free(Ledger *ledger)
+{
+	if (!ledger)
+		return;
+	g_ptr_array_unref(ledger->regressions);
+	g_ptr_array_unref(ledger->all);
+	g_ptr_array_unref(ledger->hunts);
+	g_ptr_array_unref(ledger->events);
+	g_free(ledger);
+}
+
+const Regression *ledger_get(const Ledger *ledger, const char *id)
+{
+	ptr_array_each (const Regression, regression, ledger->all)
+		if (!strcmp(regression->id, id))
+			return regression;
+	return NULL;
+}
+
+bool ledger_is_id(const char *name)
+{
+	return *name == 'r' && text_is_hex(name + 1, SHORTEST_ID);
+}
+
+const Regression *ledger_find(const Ledger *ledger, const char *name, GError **error)
+{
+	const Regression *found = NULL;
+	ptr_array_each (const Regression, regression, ledger->all) {
+		if (!ledger_is_id(name) || !g_str_has_prefix(regression->id, name))
+			continue;
+		if (found && found->lead != regression->lead) {
+			error_set(error, ERROR_INPUT, "'%s' could be %s or %s; give more of the id",
+				  name, found->id, regression->id);
+			return NULL;
+		}
+		found = regression;
+	}
+	if (!found)
+		error_set(error, ERROR_INPUT,
+			  "there is no regression '%s'; 'git crucible regressions --all' lists their ids",
+			  name);
+	return found;
+}

@@ -1,0 +1,52 @@
+/*
+ * The two notes refs, as sets of records: JSON objects, one to a line, that are only ever added.
+ * docs/notes.md specifies them.
+ */
+#ifndef CRUCIBLE_NOTES_STORE_H
+#define CRUCIBLE_NOTES_STORE_H
+
+#include "base/json.h"
+#include "git/repo.h"
+
+#define NOTES_FORMAT 1
+
+typedef enum { NOTES_MEASUREMENTS, NOTES_REGRESSIONS, NOTES_REFS } NotesRef;
+
+typedef struct Store Store;
+
+/* Reads see the notes as they were at opening, or at the last store_commit(). */
+Store *store_open(Repo *repo, GError **error);
+void store_free(Store *store);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_free)
+
+bool store_is_empty(const Store *store, NotesRef ref);
+
+/*
+ * Gets a record of today's format that has an id and a kind, and is about the commit that it
+ * sits on. It may steal the record. Returning false says that the record made no sense.
+ */
+typedef bool (*RecordVisitor)(cJSON **record, void *data);
+
+/*
+ * Visits the records on `commit`, or on every commit if that is NULL. The same record may come
+ * twice. With `words`, lines that cannot contain any of them are not even parsed.
+ */
+bool store_read(Store *store, NotesRef ref, const char *commit, const char *const *words,
+		RecordVisitor visit, void *data, GError **error);
+
+/* How many distinct lines reads have passed over. They stay in the notes untouched. */
+size_t store_unreadable(const Store *store);
+
+/*
+ * Begins a record about `commit`, for the caller to fill in. `text` may be NULL. The store owns
+ * the record, and writes it at the next store_commit().
+ */
+cJSON *store_add(Store *store, NotesRef ref, const char *commit, const char *kind, const char *text);
+
+/*
+ * Writes all that was added as one notes commit per ref, on disk before this returns. Others may
+ * write at the same time. After a failure the records are still waiting.
+ */
+bool store_commit(Store *store, const char *message, GError **error);
+
+#endif

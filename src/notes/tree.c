@@ -1,0 +1,288 @@
+#include "notes/tree.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/containers.h"
+#include "base/text.h"
+
+#define FLAT_NOTES 128 /* more than this in one directory, and it fans out */
+#define MODE_TREE 040000
+#define MODE_FILE 0100644
+#define MODE_KIND 0170000
+
+typedef struct {
+	const char *name;
+	unsigned mode;
+	ObjectId id;
+} Entry;
+
+/* What is to become of one note. */
+typedef struct {
+	const char *name;     /* the rest of its commit's id */
+	const GString *added; /* NULL: it only moves, and `blob` is its content */
+	ObjectId blob;
+} Change;
+
+struct NoteTrees {
+	Objects *objects;
+	GHashTable *directories; /* id to a GArray of Entry, sorted by name */
+	GStringChunk *names;
+};
+
+NoteTrees *note_trees_new(Objects *objects)
+{
+	NoteTrees *trees = g_new(NoteTrees, 1);
+	*trees = (NoteTrees){ objects, string_table_owning(g_array_unref), g_string_chunk_new(65536) };
+	return trees;
+}
+
+void note_trees_free(NoteTrees *trees)
+{
+	if (!trees)
+		return;
+	g_hash_table_unref(trees->directories);
+	g_string_chunk_free(trees->names);
+	g_free(trees);
+}
+
+/* Both Entry and Change begin with their name. */
+static int by_name(const void *a, const void *b)
+{
+	return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* git sorts a directory as if its name ended in a slash. */
+static int by_git_order(const void *a, const void *b)
+{
+	const Entry *x = a, *y = b;
+	size_t i = 0;
+	while (x->name[i] && x->name[i] == y->name[i])
+		i++;
+	int p = x->name[i] ? (unsigned char)x->name[i] : x->mode == MODE_TREE ? '/' : 0;
+	int q = y->name[i] ? (unsigned char)y->name[i] : y->mode == MODE_TREE ? '/' : 0;
+	return p - q;
+}
+
+static GArray *parse_directory(NoteTrees *trees, const char *bytes, const char *end)
+{
+	g_autoptr(GArray) entries = array_new(Entry);
+	while (bytes < end) {
+		const char *nul = memchr(bytes, '\0', (size_t)(end - bytes));
+		if (!nul || end - nul <= ID_BYTES)
+			return NULL;
+		char *space;
+		Entry entry = { .mode = (unsigned)strtoul(bytes, &space, 8) };
+		if (*space != ' ')
+			return NULL;
+		entry.name = g_string_chunk_insert(trees->names, space + 1);
+		id_from_bytes(&entry.id, (const unsigned char *)nul + 1);
+		g_array_append_val(entries, entry);
+		bytes = nul + 1 + ID_BYTES;
+	}
+	g_array_sort(entries, by_name);
+	return g_steal_pointer(&entries);
+}
+
+static GArray *read_directory(NoteTrees *trees, const char *id, GError **error)
+{
+	GArray *entries = g_hash_table_lookup(trees->directories, id);
+	if (entries)
+		return entries;
+	g_autoptr(GBytes) object = objects_read(trees->objects, id, OBJECT_TREE, error);
+	if (!object)
+		return NULL;
+	gsize size;
+	const char *bytes = g_bytes_get_data(object, &size);
+	entries = parse_directory(trees, bytes, bytes + size);
+	if (entries)
+		g_hash_table_insert(trees->directories, g_strdup(id), entries);
+	else
+		error_set(error, ERROR_SYSTEM, "the notes tree %s is damaged; run 'git fsck'", id);
+	return entries;
+}
+
+static Entry *find_entry(const GArray *entries, const char *name)
+{
+	return entries->len ? bsearch(&name, entries->data, entries->len, sizeof(Entry), by_name)
+			    : NULL;
+}
+
+static bool is_note(const Entry *entry, size_t digits)
+{
+	return entry && (entry->mode & MODE_KIND) == (MODE_FILE & MODE_KIND) &&
+	       strlen(entry->name) == digits && text_is_hex(entry->name, digits);
+}
+
+static bool is_fan(const Entry *entry, size_t digits)
+{
+	return entry && entry->mode == MODE_TREE && digits > 2 && strlen(entry->name) == 2 &&
+	       text_is_hex(entry->name, 2);
+}
+
+typedef struct {
+	NoteTrees *trees;
+	const char *wanted;
+	NoteVisitor visit;
+	void *data;
+	ObjectId path; /* the commit's id, as far as it has been descended */
+} Reader;
+
+static bool read_below(Reader *reader, const char *tree, size_t depth, GError **error);
+
+static bool read_entry(Reader *reader, const Entry *entry, size_t depth, GError **error)
+{
+	bool fan = is_fan(entry, ID_DIGITS - depth);
+	if (!fan && !is_note(entry, ID_DIGITS - depth))
+		return true;
+	g_strlcpy(reader->path.hex + depth, entry->name, sizeof reader->path.hex - depth);
+	if (fan)
+		return read_below(reader, entry->id.hex, depth + 2, error);
+	g_autoptr(GBytes) note = objects_read(reader->trees->objects, entry->id.hex, OBJECT_BLOB, error);
+	if (note)
+		reader->visit(reader->path.hex, g_bytes_get_data(note, NULL), g_bytes_get_size(note),
+			      reader->data);
+	return note != NULL;
+}
+
+static bool read_below(Reader *reader, const char *tree, size_t depth, GError **error)
+{
+	const GArray *entries = read_directory(reader->trees, tree, error);
+	if (!entries)
+		return false;
+	if (reader->wanted) {
+		const char *rest = reader->wanted + depth, fan[] = { rest[0], rest[1], '\0' };
+		return read_entry(reader, find_entry(entries, rest), depth, error) &&
+		       (!rest[2] || read_entry(reader, find_entry(entries, fan), depth, error));
+	}
+	array_each (Entry, entry, entries)
+		if (!read_entry(reader, entry, depth, error))
+			return false;
+	return true;
+}
+
+bool note_trees_read(NoteTrees *trees, const char *root, const char *commit, NoteVisitor visit,
+		     void *data, GError **error)
+{
+	return read_below(&(Reader){ trees, commit, visit, data }, root, 0, error);
+}
+
+static bool write_note(NoteTrees *trees, const Change *change, ObjectId *blob, GError **error)
+{
+	if (!change->added) {
+		*blob = change->blob;
+		return true;
+	}
+	g_autoptr(GString) text = g_string_new("");
+	if (*blob->hex) {
+		g_autoptr(GBytes) old = objects_read(trees->objects, blob->hex, OBJECT_BLOB, error);
+		if (!old)
+			return false;
+		g_string_append_len(text, g_bytes_get_data(old, NULL), (gssize)g_bytes_get_size(old));
+	}
+	if (text->len && text->str[text->len - 1] != '\n')
+		g_string_append_c(text, '\n');
+	g_string_append_len(text, change->added->str, (gssize)change->added->len);
+	return objects_write(trees->objects, OBJECT_BLOB, text, blob, error);
+}
+
+static bool write_directory(NoteTrees *trees, GArray *entries, ObjectId *id, GError **error)
+{
+	g_autoptr(GString) content = g_string_new("");
+	g_array_sort(entries, by_git_order);
+	array_each (Entry, entry, entries) {
+		g_string_append_printf(content, "%o %s%c", entry->mode, entry->name, '\0');
+		id_append_bytes(content, &entry->id);
+	}
+	return objects_write(trees->objects, OBJECT_TREE, content, id, error);
+}
+
+static bool apply(NoteTrees *trees, ObjectId *tree, const GArray *changes, size_t digits,
+		  GError **error);
+
+/* Hands each run of changes that share two leading digits to the directory of that name. */
+static bool apply_fanned(NoteTrees *trees, GArray *entries, GArray *changes, size_t digits,
+			 GError **error)
+{
+	g_autoptr(GArray) created = array_new(Entry);
+	g_array_sort(changes, by_name);
+	const Change *change = array_data(Change, changes);
+	for (guint i = 0; i < changes->len;) {
+		Entry fresh = { g_string_chunk_insert_len(trees->names, change[i].name, 2), MODE_TREE };
+		g_autoptr(GArray) below = array_new(Change);
+		for (; i < changes->len && g_str_has_prefix(change[i].name, fresh.name); i++)
+			g_array_append_val(below, ((Change){ change[i].name + 2, change[i].added,
+							     change[i].blob }));
+		Entry *fan = find_entry(entries, fresh.name);
+		if (!apply(trees, fan ? &fan->id : &fresh.id, below, digits - 2, error))
+			return false;
+		if (!fan)
+			g_array_append_val(created, fresh);
+	}
+	g_array_append_vals(entries, created->data, created->len);
+	return true;
+}
+
+static bool apply_flat(NoteTrees *trees, GArray *entries, const GArray *changes, GError **error)
+{
+	array_each (Change, change, changes) {
+		Entry entry = { change->name, MODE_FILE };
+		if (!write_note(trees, change, &entry.id, error))
+			return false;
+		g_array_append_val(entries, entry);
+	}
+	return true;
+}
+
+/* Takes the notes out of `entries`, as changes that put them back one level down. */
+static void evict_notes(GArray *entries, GArray *changes, size_t digits)
+{
+	guint kept = 0;
+	array_each (Entry, entry, entries) {
+		if (is_note(entry, digits))
+			g_array_append_val(changes, ((Change){ entry->name, NULL, entry->id }));
+		else
+			array_data(Entry, entries)[kept++] = *entry;
+	}
+	g_array_set_size(entries, kept);
+}
+
+/* Replaces `tree`, whose notes are named by `digits` digits. An empty id is an empty tree. */
+static bool apply(NoteTrees *trees, ObjectId *tree, const GArray *changes, size_t digits,
+		  GError **error)
+{
+	GArray *old = *tree->hex ? read_directory(trees, tree->hex, error) : NULL;
+	if (*tree->hex && !old)
+		return false;
+	g_autoptr(GArray) entries = old ? g_array_copy(old) : array_new(Entry);
+	g_autoptr(GArray) homeless = array_new(Change);
+	array_each (Change, change, changes) {
+		Entry *note = find_entry(entries, change->name);
+		if (!is_note(note, digits))
+			g_array_append_val(homeless, *change);
+		else if (!write_note(trees, change, &note->id, error))
+			return false;
+	}
+	bool fanned = false;
+	array_each (Entry, entry, entries)
+		fanned |= is_fan(entry, digits);
+	if (!fanned && digits > 2 && entries->len + homeless->len > FLAT_NOTES) {
+		evict_notes(entries, homeless, digits);
+		fanned = true;
+	}
+	return (fanned ? apply_fanned(trees, entries, homeless, digits, error)
+		       : apply_flat(trees, entries, homeless, error)) &&
+	       write_directory(trees, entries, tree, error);
+}
+
+bool note_trees_append(NoteTrees *trees, const char *root, GHashTable *additions, ObjectId *out,
+		       GError **error)
+{
+	g_autoptr(GArray) changes = array_new(Change);
+	GHashTableIter iter;
+	void *commit, *text;
+	for (g_hash_table_iter_init(&iter, additions); g_hash_table_iter_next(&iter, &commit, &text);)
+		g_array_append_val(changes, ((Change){ commit, text }));
+	g_strlcpy(out->hex, root ? root : "", sizeof out->hex);
+	return apply(trees, out, changes, ID_DIGITS, error);
+}
