@@ -31,7 +31,7 @@ char *repo_identity(Repo *repo);
 /* The commit that any revision spelling names. */
 char *repo_resolve(const Repo *repo, const char *revision, GError **error);
 
-/* Whether tracked files differ from HEAD. Does not refresh the index. */
+/* Whether tracked files other than our config differ from HEAD. Does not refresh the index. */
 bool repo_is_dirty(const Repo *repo);
 
 /* The path of a folder under `state_dir`, which is created. */

@@ -27,9 +27,8 @@ static bool visit(const char *id, const char *first_parent, void *data)
 	g_autoptr(GPtrArray) found = measurements_read(walk->store, id, query->names, &walk->error);
 	if (!found)
 		return false;
-	for (guint i = found->len; query->platform && i--;)
-		if (((Measurement *)found->pdata[i])->series.platform != query->platform)
-			g_ptr_array_remove_index(found, i);
+	if (query->platform)
+		measurements_keep_platform(found, query->platform);
 	if (!walk->measurements->len || !strcmp(id, walk->next_on_line.hex)) {
 		g_strlcpy(walk->next_on_line.hex, first_parent, sizeof walk->next_on_line);
 		walk->on_line += found->len > 0;

@@ -231,6 +231,22 @@ Measurement *measurements_find(const GPtrArray *measurements, const Series *seri
 	return NULL;
 }
 
+Measurement *measurements_find_recipe(const GPtrArray *measurements, const Series *series)
+{
+	ptr_array_each (Measurement, found, measurements)
+		if (found->series.name == series->name && found->series.platform == series->platform &&
+		    found->series.recipe == series->recipe)
+			return found;
+	return NULL;
+}
+
+void measurements_keep_platform(GPtrArray *measurements, const char *platform)
+{
+	for (guint i = measurements->len; i--;)
+		if (((Measurement *)measurements->pdata[i])->series.platform != platform)
+			g_ptr_array_remove_index(measurements, i);
+}
+
 double measurement_in(const Measurement *measurement, const char *unit)
 {
 	return quantity_in((Quantity){ measurement->value, measurement->series.unit }, unit);

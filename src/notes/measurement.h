@@ -62,6 +62,12 @@ bool series_selected(const char *const *names, const char *name);
  */
 Measurement *measurements_find(const GPtrArray *measurements, const Series *series, bool comparable);
 
+/* The same, for the recipe of `series` in whatever unit. */
+Measurement *measurements_find_recipe(const GPtrArray *measurements, const Series *series);
+
+/* Removes those of other platforms. */
+void measurements_keep_platform(GPtrArray *measurements, const char *platform);
+
 /* The value in another unit. */
 double measurement_in(const Measurement *measurement, const char *unit);
 

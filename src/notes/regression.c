@@ -15,7 +15,7 @@ char *regression_id(const Series *series, const char *baseline, const char *dete
 	return g_strconcat("r", digest, NULL);
 }
 
-static void end_put(cJSON *object, const char *key, End end)
+void end_put(cJSON *object, const char *key, End end)
 {
 	cJSON *member = json_put(object, key, cJSON_CreateObject());
 	json_put_string(member, "commit", end.commit);
@@ -29,21 +29,23 @@ static bool end_get(const cJSON *event, const char *key, End *end)
 	return id_is_valid(end->commit) && !isnan(end->value);
 }
 
-void move_put(cJSON *object, const Move *move)
+void threshold_put(cJSON *object, const Criterion *criterion, const char *unit)
 {
-	const Criterion *criterion = &move->criterion;
 	char digits[G_ASCII_DTOSTR_BUF_SIZE];
 	g_ascii_formatd(digits, sizeof digits, "%.12g",
 			criterion->threshold * (criterion->relative ? 100 : 1));
 	/* A bare amount is in the series' unit, even when that unit is itself "%". */
-	bool bare = !*move->series.unit || !strcmp(move->series.unit, "%");
-	g_autofree char *threshold =
-		criterion->relative ? g_strconcat(digits, "%", NULL)
-				    : g_strconcat(digits, bare ? NULL : " ", move->series.unit, NULL);
-	series_put(object, &move->series);
+	bool bare = !*unit || !strcmp(unit, "%");
+	g_autofree char *threshold = criterion->relative ? g_strconcat(digits, "%", NULL) : g_strconcat(digits, bare ? NULL : " ", unit, NULL);
 	json_put_string(object, "threshold", threshold);
 	if (!isnan(criterion->limit))
 		json_put_number(object, "limit", criterion->limit);
+}
+
+void move_put(cJSON *object, const Move *move)
+{
+	series_put(object, &move->series);
+	threshold_put(object, &move->criterion, move->series.unit);
 	end_put(object, "baseline", move->baseline);
 	end_put(object, "detected", move->detected);
 }

@@ -63,6 +63,8 @@ void regression_decide(Store *store, const Regression *lead, const Decision *dec
 
 /* The members "series" to "detected", as both the notes and --json have them. */
 void move_put(cJSON *object, const Move *move);
+void threshold_put(cJSON *object, const Criterion *criterion, const char *unit);
+void end_put(cJSON *object, const char *key, End end);
 
 /* "app/size rose from 10 KiB to 74 KiB: +64 KiB (+640.0%)". The caller frees it. */
 char *move_describe(const Move *move);

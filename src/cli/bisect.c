@@ -1,0 +1,149 @@
+#include "cli/cli.h"
+
+#include "base/containers.h"
+#include "base/interrupt.h"
+#include "base/text.h"
+#include "cli/flags.h"
+#include "cli/present.h"
+#include "view/regressions.h"
+
+typedef struct {
+	char *good, *bad, *strategy, *confidence, *budget;
+	gboolean first_parent, thorough;
+	RecipeFlags recipe;
+	Ledger *ledger;
+	const Regression *regression; /* to hunt, or NULL */
+} Options;
+
+static void options_release(Options *options)
+{
+	g_free(options->good);
+	g_free(options->bad);
+	g_free(options->strategy);
+	g_free(options->confidence);
+	g_free(options->budget);
+	recipe_flags_release(&options->recipe);
+	ledger_free(options->ledger);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_release)
+
+static bool find_regression(Cli *cli, Options *options, GError **error)
+{
+	options->ledger = ledger_load(cli->session.store, error);
+	options->regression = options->ledger ? ledger_find(options->ledger, cli->args[0], error) : NULL;
+	return options->regression &&
+	       (!(options->good || options->bad) ||
+		error_fail(error, ERROR_INPUT, "a regression has its own ends; leave out --good and --bad, or name its series '%s'",
+			   options->regression->move.series.name));
+}
+
+static void refuse_regression(const Regression *regression, GError **error)
+{
+	const HuntRecord *hunt = regression_group_hunt(regression);
+	g_autofree char *command = hunt && hunt->command ? text_printable(hunt->command, false) : NULL;
+	g_autofree char *advice = command ? g_strdup_printf(". The notes have this one, for you to check:\n\tgit crucible bisect %s %s", regression->id, command)
+					  : g_strdup(", such as --build CMD --output CMD");
+	error_set(error, ERROR_INPUT, CONFIG_FILE " does not say how to measure '%s'; give the recipe as flags%s", regression->move.series.name, advice);
+}
+
+static Summary *choose_configured(Cli *cli, const Options *options, const char *name, GError **error)
+{
+	const Config *config = cli->session.config;
+	const Summary *named = name ? config_summary(config, name) : NULL;
+	if (options->regression && (!named || !named->experiment)) {
+		refuse_regression(options->regression, error);
+		return NULL;
+	}
+	if (!config->present) {
+		error_set(error, ERROR_INPUT, "say what to measure, with --size FILE, --time CMD or --output CMD and a --build CMD; "
+			  "or let 'git crucible init' write a " CONFIG_FILE);
+		return NULL;
+	}
+	g_autoptr(GPtrArray) summaries = config_select(config, (const char *[]){ name, NULL }, error);
+	if (summaries && summaries->len > 1)
+		error_set(error, ERROR_INPUT, "there are %u series to choose from; name one, such as '%s'", summaries->len,
+			  ((Summary *)summaries->pdata[0])->name);
+	if (!summaries || summaries->len > 1)
+		return NULL;
+	return recipe_flags_apply(&options->recipe, summaries->pdata[0], error) ? summaries->pdata[0] : NULL;
+}
+
+static Subject *prepare(Cli *cli, Runner *runner, const Options *options, GError **error)
+{
+	Session *session = &cli->session;
+	const char *name = options->regression ? options->regression->move.series.name : cli->args[0];
+	if (!options->recipe.complete) {
+		Summary *summary = session_load_config(session, error) ? choose_configured(cli, options, name, error) : NULL;
+		return summary ? runner_prepare(runner, summary, config_threshold(session->config, summary), error) : NULL;
+	}
+	session->config = recipe_flags_config(&options->recipe, name, error);
+	if (!session->config)
+		return NULL;
+	Summary *summary = session->config->summaries->pdata[0];
+	if (options->regression && !summary_has(summary, "better"))
+		summary->better = options->regression->move.series.better;
+	return runner_prepare(runner, summary, summary->threshold, error);
+}
+
+static bool parse_rules(const Options *options, HuntRequest *request, GError **error)
+{
+	int strategy = options->strategy ? text_index(strategy_names, options->strategy) : STRATEGY_ADAPTIVE;
+	if (strategy < 0)
+		return error_fail(error, ERROR_INPUT, "'%s' is no strategy; write adaptive or classic", options->strategy);
+	request->rules = (HuntRules){ .first_parent = options->first_parent, .strategy = strategy, .thorough = options->thorough };
+	return confidence_parse(options->confidence, &request->rules.confidence, error) &&
+	       (!options->budget || budget_parse(options->budget, &request->budget, error));
+}
+
+static bool resolve_ends(const Cli *cli, const Options *options, HuntRequest *request, GError **error)
+{
+	const Move *move = options->regression ? &options->regression->move : NULL;
+	const char *good = move ? move->baseline.commit : options->good;
+	request->bad = cli_resolve(cli, move ? move->detected.commit : options->bad, error);
+	request->good = request->bad && good ? cli_resolve(cli, good, error) : NULL;
+	return request->bad && (!good || request->good);
+}
+
+static bool hunt(Cli *cli, const Options *options, GError **error)
+{
+	g_autoptr(Runner) runner = runner_new(&cli->session);
+	g_autofree char *command = recipe_flags_describe(&options->recipe, cli->session.repo);
+	HuntRequest request = { .command = command };
+	if (!parse_rules(options, &request, error) || !resolve_ends(cli, options, &request, error))
+		return false;
+	request.subject = prepare(cli, runner, options, error);
+	if (!request.subject)
+		return false;
+	if (options->regression)
+		request.rules.automatic = hunting_is_for_limit(&options->regression->move);
+	interrupt_defer();
+	g_autoptr(HuntReport) report = hunting_run(runner, &request, error);
+	if (!report)
+		return false;
+	cli->status = report->record->culprits->len ? EXIT_DONE : EXIT_NEGATIVE;
+	if (!cli->json)
+		return present_hunt(&cli->out, report, error);
+	if (report->failure)
+		session_say(&cli->session, SAY_NOTICE, "%s", report->failure);
+	out_json(&cli->out, hunt_report_document(report));
+	return true;
+}
+
+bool cmd_bisect(Cli *cli, GError **error)
+{
+	g_auto(Options) options = { 0 };
+	recipe_flags_init(&options.recipe);
+	const GOptionEntry entries[] = {
+		OPTION_STRING("good", 0, &options.good, "REV", "where it was better (default: step back to find out)"),
+		OPTION_STRING("bad", 0, &options.bad, "REV", "where it is worse (default HEAD)"),
+		OPTION_FLAG("first-parent", 0, &options.first_parent, "blame merges, not the commits that they bring"),
+		OPTION_STRING("strategy", 0, &options.strategy, "NAME", "adaptive (default) or classic"),
+		OPTION_STRING("confidence", 0, &options.confidence, "LEVEL", "how sure to be under noise (default 97%)"),
+		OPTION_STRING("budget", 0, &options.budget, "AMOUNT", "stop after this: 30min or 200runs"),
+		OPTION_FLAG("thorough", 0, &options.thorough, "go on until no threshold's worth can be hiding"),
+		{ 0 },
+	};
+	if (!cli_parse(cli, &(Syntax){ entries, recipe_flags_options(&options.recipe), &options.recipe, 0, 1 }, error))
+		return false;
+	return (!cli->args[0] || !ledger_is_id(cli->args[0]) || find_regression(cli, &options, error)) && hunt(cli, &options, error);
+}

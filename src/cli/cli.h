@@ -1,0 +1,68 @@
+/* What every command has: its arguments, its session and somewhere to print. */
+#ifndef CRUCIBLE_CLI_CLI_H
+#define CRUCIBLE_CLI_CLI_H
+
+#include "cli/output.h"
+#include "cli/progress.h"
+
+typedef enum { EXIT_DONE, EXIT_NEGATIVE, EXIT_USAGE, EXIT_BROKEN } ExitStatus;
+
+typedef struct Cli Cli;
+
+typedef struct {
+	const char *name;
+	const char *synopsis; /* what follows the name */
+	const char *purpose;
+	/* Returns false with an error, or with none after printing its help. */
+	bool (*run)(Cli *cli, GError **error);
+} Subcommand;
+
+struct Cli {
+	const Subcommand *command;
+	char **args; /* after cli_parse(), those that are not options */
+	bool json;
+	Session session;
+	Output out;
+	Progress progress;
+	ExitStatus status; /* for a command that succeeds */
+};
+
+/* Runs a command on the arguments that follow its name, prints any error, and gives the status. */
+int cli_run(const Subcommand *command, char **args);
+
+/* A row of an option table. Strings are taken as bytes, whatever the locale, and need g_free(). */
+#define OPTION_FLAG(name, letter, target, help) { name, letter, 0, G_OPTION_ARG_NONE, target, help, NULL }
+#define OPTION_STRING(name, letter, target, argument, help) { name, letter, 0, G_OPTION_ARG_FILENAME, target, help, argument }
+
+typedef struct {
+	const GOptionEntry *options; /* ends with a zeroed row; --json and -h are added */
+	const GOptionEntry *more;    /* a second table, or NULL */
+	void *data;		     /* for callbacks */
+	int fewest, most;	     /* arguments; `most` -1: any number */
+	bool needs_config;
+} Syntax;
+
+/* Parses the options, then opens the session. For -h, prints the help and returns false. */
+bool cli_parse(Cli *cli, const Syntax *syntax, GError **error);
+
+/* The commit that `revision` names, or HEAD if that is NULL. The result is interned. */
+const char *cli_resolve(const Cli *cli, const char *revision, GError **error);
+
+/* Whether `reason`, which may be NULL, is fit to store. */
+bool cli_check_reason(const char *reason, GError **error);
+
+#define SHALLOW_WARNING "this clone is shallow, so its history is cut and earlier measurements are out of sight; 'git fetch --unshallow' gets the rest"
+
+bool cmd_add(Cli *cli, GError **error);
+bool cmd_bisect(Cli *cli, GError **error);
+bool cmd_compare(Cli *cli, GError **error);
+bool cmd_init(Cli *cli, GError **error);
+bool cmd_log(Cli *cli, GError **error);
+bool cmd_regressions(Cli *cli, GError **error);
+bool cmd_reopen(Cli *cli, GError **error);
+bool cmd_resolve(Cli *cli, GError **error);
+bool cmd_retract(Cli *cli, GError **error);
+bool cmd_run(Cli *cli, GError **error);
+bool cmd_show(Cli *cli, GError **error);
+
+#endif

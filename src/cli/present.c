@@ -1,0 +1,93 @@
+#include "cli/present.h"
+
+const char *present_value(Output *out, double value, const char *unit)
+{
+	return out_keep(out, unit_format(value, unit));
+}
+
+const char *present_change(Output *out, double before, double after, const char *unit)
+{
+	return isnan(before) ? "" : out_keep(out, unit_format_change(before, after, unit));
+}
+
+Style change_style(Direction better, double before, double after)
+{
+	double worsening = criterion_worsening(&(Criterion){ better }, before, after);
+	return worsening > 0 ? STYLE_BAD : worsening < 0 ? STYLE_GOOD : STYLE_DIM;
+}
+
+const char *present_subject(Output *out, const Commit *commit)
+{
+	g_autofree char *tags = g_strjoinv(", ", commit->tags);
+	return *tags ? out_keep(out, g_strdup_printf("(%s) %s", tags, commit->subject)) : commit->subject;
+}
+
+void present_culprit(Output *out, const Blame *blame, const Commit *commit, const char *unit, double whole)
+{
+	double share = (blame->after - blame->before) / whole;
+	out_text(out, STYLE_BOLD, "culprit ");
+	out_text(out, STYLE_ID, "%s", blame->commit);
+	out_blank(out);
+	if (*commit->id)
+		out_line(out, "  author   %s, %s", commit->author, commit->date);
+	out_line(out, "  subject  %s", present_subject(out, commit));
+	out_text(out, STYLE_PLAIN, "  change   ");
+	out_text(out, STYLE_BAD, "%s", isinf(blame->after) ? "its run hangs" : present_change(out, blame->before, blame->after, unit));
+	if (blame->margin > 0)
+		out_text(out, STYLE_PLAIN, " ± %s", present_value(out, blame->margin, unit));
+	if (isfinite(share) && !(blame->margin > 0))
+		out_text(out, STYLE_PLAIN, ", %.0f%% of the whole", 100 * share);
+	if (blame->confidence < 1)
+		out_text(out, STYLE_PLAIN, ", confidence %.1f%%", floor(1000 * blame->confidence) / 10);
+	out_blank(out);
+	/* The culprit matters more than its diffstat, which a partial clone may be unable to give. */
+	g_autofree char *diffstat = *commit->id ? commit_diffstat(blame->commit, NULL) : NULL;
+	if (diffstat)
+		out_block(out, " ", diffstat);
+}
+
+static const char *assessment_remark(Output *out, const Assessment *assessment)
+{
+	const Move *move = &assessment->move;
+	GString *remark = g_string_new("");
+	if (assessment->regression)
+		g_string_printf(remark, "%sregression %s", assessment->is_new ? "" : "known ", assessment->regression);
+	else if (assessment->detection == DETECT_WITHIN_NOISE)
+		g_string_assign(remark, "within the noise");
+	else if (assessment->recipe_changed)
+		g_string_assign(remark, "the recipe has changed");
+	else if (!move->baseline.commit)
+		g_string_assign(remark, "no earlier measurement");
+	if (criterion_over_limit(&move->criterion, move->detected.value))
+		g_string_append_printf(remark, "%spast its limit of %s", remark->len ? ", " : "",
+				       present_value(out, move->criterion.limit, move->series.unit));
+	return out_keep(out, g_string_free(remark, FALSE));
+}
+
+void present_assessment(Output *out, Table *table, const Assessment *assessment)
+{
+	const Move *move = &assessment->move;
+	const char *change = present_change(out, move->baseline.value, move->detected.value, move->series.unit);
+	table_cell(table, STYLE_ID, SHORT_ID, move->detected.commit);
+	table_cell(table, STYLE_BOLD, "%s", move->series.name);
+	table_cell(table, STYLE_PLAIN, "%s", present_value(out, move->detected.value, move->series.unit));
+	table_cell(table, change_style(move->series.better, move->baseline.value, move->detected.value), "%s%s" SHORT_ID, change,
+		   *change ? " since " : "", *change ? move->baseline.commit : "");
+	table_cell(table, assessment->regression ? STYLE_BAD : STYLE_DIM, "%s", assessment_remark(out, assessment));
+}
+
+cJSON *assessment_document(const Assessment *assessment)
+{
+	const Move *move = &assessment->move;
+	cJSON *object = cJSON_CreateObject();
+	json_put_string(object, "commit", move->detected.commit);
+	series_put(object, &move->series);
+	json_put_number(object, "value", move->detected.value);
+	if (move->baseline.commit)
+		end_put(object, "baseline", move->baseline);
+	else
+		json_put(object, "baseline", cJSON_CreateNull());
+	json_put_string(object, "regression", assessment->regression);
+	json_put_bool(object, "over_limit", criterion_over_limit(&move->criterion, move->detected.value));
+	return object;
+}

@@ -1,0 +1,82 @@
+#include "cli/cli.h"
+
+#include "base/containers.h"
+#include "base/text.h"
+#include "cli/present.h"
+#include "view/documents.h"
+
+static void add_finding(Table *table, const Regression *lead)
+{
+	const HuntRecord *hunt = regression_group_hunt(lead);
+	g_autoptr(GString) text = g_string_new("");
+	array_each (Blame, blame, lead->culprits)
+		g_string_append_printf(text, " " SHORT_ID, blame->commit);
+	if (text->len)
+		table_cell(table, STYLE_PLAIN, "culprit%s%s", text_plural(lead->culprits->len), text->str);
+	else if (hunt)
+		table_cell(table, STYLE_DIM, "hunt: %s", hunt->state == HUNT_RUNNING ? "unfinished" : hunt_state_names[hunt->state]);
+	else
+		table_cell(table, STYLE_DIM, "not hunted");
+}
+
+static void print_text(Output *out, const GPtrArray *list)
+{
+	bool one_platform = true;
+	ptr_array_each (const Regression, lead, list)
+		one_platform &= lead->move.series.platform == ((Regression *)list->pdata[0])->move.series.platform;
+	Table table = table_new("lllllll");
+	ptr_array_each (const Regression, lead, list) {
+		const Move *move = &lead->move;
+		bool resolved = lead->decision.resolved;
+		table_cell(&table, STYLE_ID, "%s", lead->id);
+		table_cell(&table, resolved ? STYLE_DIM : STYLE_BAD, "%s", resolved ? "resolved" : "open");
+		table_cell(&table, STYLE_BOLD, "%s", move->series.name);
+		table_cell(&table, STYLE_DIM, "%s", one_platform ? "" : move->series.platform);
+		table_cell(&table, STYLE_PLAIN, "%s", present_change(out, move->baseline.value, move->detected.value, move->series.unit));
+		table_cell(&table, STYLE_PLAIN, SHORT_ID ".." SHORT_ID, move->baseline.commit, move->detected.commit);
+		add_finding(&table, lead);
+	}
+	out->paged = true;
+	out_table(out, "", &table);
+}
+
+static void explain_gaps(const Session *session, const Ledger *ledger, const GPtrArray *list)
+{
+	guint elsewhere = ledger->regressions->len - list->len;
+	if (session->repo->shallow)
+		session_say(session, SAY_WARNING, SHALLOW_WARNING);
+	else if (elsewhere)
+		session_say(session, SAY_NOTICE, "%u regression%s off HEAD and the tracked branches; --all lists them too", elsewhere, text_plural(elsewhere));
+	else if (!list->len)
+		session_say(session, SAY_NOTICE, store_is_empty(session->store, NOTES_MEASUREMENTS)
+			    ? "nothing is measured in this clone yet; begin with 'git crucible run' or 'git crucible add'" : "no regressions are recorded");
+}
+
+bool cmd_regressions(Cli *cli, GError **error)
+{
+	gboolean all = FALSE, open = FALSE;
+	const GOptionEntry options[] = {
+		OPTION_FLAG("all", 0, &all, "also those off HEAD and the tracked branches"),
+		OPTION_FLAG("open", 0, &open, "leave out those that are resolved"),
+		{ 0 },
+	};
+	Session *session = &cli->session;
+	if (!cli_parse(cli, &(Syntax){ options }, error) || (!all && !session_load_config(session, error)))
+		return false;
+	g_autoptr(Ledger) ledger = ledger_load(session->store, error);
+	g_autoptr(GPtrArray) list = ledger ? regressions_list(session->repo, session->config, ledger, error) : NULL;
+	if (!list)
+		return false;
+	explain_gaps(session, ledger, list);
+	while (open && list->len && ((Regression *)list->pdata[list->len - 1])->decision.resolved)
+		g_ptr_array_set_size(list, (int)list->len - 1);
+	if (!cli->json) {
+		print_text(&cli->out, list);
+		return true;
+	}
+	out_json_begin_array(&cli->out);
+	ptr_array_each (const Regression, lead, list)
+		out_json_element(&cli->out, document_regression(lead));
+	out_json_end_array(&cli->out);
+	return true;
+}

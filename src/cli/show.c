@@ -1,0 +1,131 @@
+#include "cli/show.h"
+
+#include <string.h>
+
+#include "base/containers.h"
+#include "cli/present.h"
+#include "view/documents.h"
+
+static bool show_job(Cli *cli, const char *id, GError **error)
+{
+	Output *out = &cli->out;
+	g_autoptr(Job) job = job_load(cli->session.repo, id, error);
+	if (!job)
+		return false;
+	g_autofree char *log = job_read_log(job, 0);
+	if (cli->json) {
+		cJSON *document = cJSON_CreateObject();
+		job_put(document, job);
+		json_put_string(document, "log", log);
+		out_json(out, document);
+		return true;
+	}
+	out_text(out, STYLE_BOLD, "job %s", job->id);
+	out_line(out, "  %s", job_state_names[job->state]);
+	out_line(out, "  commit      %s", job->commit);
+	out_line(out, "  experiment  %s", job->experiment);
+	out_line(out, "  started     %.19sZ", job->started);
+	out_line(out, "  took        %s", present_value(out, job->seconds, "s"));
+	if (job->failure)
+		out_line(out, "  failure     %.*s", (int)strcspn(job->failure, "\n"), job->failure);
+	out_blank(out);
+	out_block(out, "", log);
+	return true;
+}
+
+/* What `commit` is to the lead's group, or NULL. */
+static const char *role_in(const Regression *lead, const char *commit)
+{
+	array_each (Blame, blame, lead->culprits)
+		if (!strcmp(blame->commit, commit))
+			return "a culprit of";
+	ptr_array_each (const Regression, member, lead->members)
+		if (!strcmp(member->move.detected.commit, commit))
+			return "the detected commit of";
+	return NULL;
+}
+
+static cJSON *commit_document(const Commit *commit, const GPtrArray *measurements, const Ledger *ledger)
+{
+	cJSON *object = cJSON_CreateObject();
+	json_put_string(object, "commit", commit->id);
+	json_put_string(object, "subject", commit->subject);
+	cJSON *list = json_put(object, "measurements", cJSON_CreateArray());
+	ptr_array_each (const Measurement, measurement, measurements) {
+		cJSON *entry = document_measurement(commit->id, measurement);
+		json_put_string(entry, "cpu", measurement->cpu);
+		json_put_string(entry, "time", measurement->time);
+		cJSON_AddItemToArray(list, entry);
+	}
+	list = json_put(object, "regressions", cJSON_CreateArray());
+	ptr_array_each (const Regression, lead, ledger->regressions)
+		if (role_in(lead, commit->id))
+			cJSON_AddItemToArray(list, document_regression(lead));
+	return object;
+}
+
+static const char *describe_samples(Output *out, const Measurement *measurement)
+{
+	const double *samples = array_data(double, measurement->samples);
+	guint count = measurement->samples->len;
+	const char *unit = measurement->series.unit;
+	char digits[G_ASCII_DTOSTR_BUF_SIZE];
+	if (count == 1 || measurement->exact)
+		return out_keep(out, g_strdup_printf("%s %s", number_spell(digits, measurement->value), unit));
+	return out_keep(out, g_strdup_printf("%s of %u, %s to %s", aggregate_names[measurement->aggregate], count,
+					     present_value(out, estimate(AGGREGATE_MIN, samples, count), unit),
+					     present_value(out, estimate(AGGREGATE_MAX, samples, count), unit)));
+}
+
+static void print_commit(Output *out, const Commit *commit, const GPtrArray *measurements, const Ledger *ledger)
+{
+	out_text(out, STYLE_ID, "commit %s", commit->id);
+	out_blank(out);
+	out_line(out, "  author   %s, %s", commit->author, commit->date);
+	out_line(out, "  subject  %s", present_subject(out, commit));
+	out_blank(out);
+	Table table = table_new("lrlll");
+	ptr_array_each (const Measurement, measurement, measurements) {
+		const Series *series = &measurement->series;
+		table_cell(&table, STYLE_BOLD, "%s", series->name);
+		table_cell(&table, STYLE_PLAIN, "%s", present_value(out, measurement->value, series->unit));
+		table_cell(&table, STYLE_DIM, "%s", describe_samples(out, measurement));
+		table_cell(&table, STYLE_DIM, "%s%s%s", series->platform, *measurement->cpu ? ", " : "", measurement->cpu);
+		table_cell(&table, STYLE_DIM, "%s%s", *series->recipe ? "recipe " : "added", series->recipe);
+	}
+	out_table(out, "  ", &table);
+	if (!measurements->len)
+		out_line(out, "  not measured; to measure it: git crucible run --rev " SHORT_ID, commit->id);
+	ptr_array_each (const Regression, lead, ledger->regressions)
+		if (role_in(lead, commit->id))
+			out_line(out, "  %s %s (%s): %s", role_in(lead, commit->id), lead->id, lead->decision.resolved ? "resolved" : "open",
+				 out_keep(out, move_describe(&lead->move)));
+}
+
+static bool show_commit(Cli *cli, const char *id, GError **error)
+{
+	g_autoptr(GPtrArray) ids = g_ptr_array_new();
+	g_ptr_array_add(ids, (char *)id);
+	g_autoptr(GHashTable) commits = commits_describe(ids, error);
+	g_autoptr(GPtrArray) measurements = commits ? measurements_read(cli->session.store, id, NULL, error) : NULL;
+	g_autoptr(Ledger) ledger = measurements ? ledger_load(cli->session.store, error) : NULL;
+	if (ledger && cli->json)
+		out_json(&cli->out, commit_document(commits_find(commits, id), measurements, ledger));
+	else if (ledger)
+		print_commit(&cli->out, commits_find(commits, id), measurements, ledger);
+	return ledger != NULL;
+}
+
+bool cmd_show(Cli *cli, GError **error)
+{
+	if (!cli_parse(cli, &(Syntax){ .most = 1 }, error))
+		return false;
+	const char *name = cli->args[0];
+	cli->out.paged = !cli->json;
+	if (name && job_is_id(name))
+		return show_job(cli, name, error);
+	/* A tag such as r1234 is a revision first. */
+	bool may_be_regression = name && ledger_is_id(name);
+	const char *commit = cli_resolve(cli, name, may_be_regression ? NULL : error);
+	return commit ? show_commit(cli, commit, error) : may_be_regression && show_regression(cli, name, error);
+}

@@ -1,0 +1,33 @@
+/* Measures two commits in turn, in random order, until each series' verdict is sure. */
+#ifndef CRUCIBLE_JOBS_COMPARING_H
+#define CRUCIBLE_JOBS_COMPARING_H
+
+#include "hunt/compare.h"
+#include "jobs/runner.h"
+
+/* Without a budget, a series is left unsure after this many rounds. */
+#define MOST_ROUNDS 200
+
+typedef struct {
+	Subject *subject;
+	/* Optional: judge by any real change, whatever the subject's threshold. */
+	bool any_change;
+	Comparison result;
+	int rounds;
+	GError *failure; /* of a commit; such a series is left unsure */
+	bool head_failed;
+} Contrast;
+
+void contrast_release(Contrast *contrast);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Contrast, contrast_release)
+
+typedef struct {
+	const char *base, *head;
+	double confidence;
+	Budget budget;
+} ComparingRequest;
+
+/* Fills in each contrast, which has its subject set. The samples are left waiting in the runner. */
+bool comparing_run(Runner *runner, const ComparingRequest *request, Contrast *contrasts, int count, GError **error);
+
+#endif

@@ -1,0 +1,117 @@
+#include "jobs/journal.h"
+
+#include <string.h>
+
+#include "base/containers.h"
+#include "base/text.h"
+
+#define ID_LENGTH 10
+
+/* A hunt began in this clone if its file is here, and is live while that is locked. */
+static char *marker_path(const Repo *repo, const char *id)
+{
+	bool is_id = *id == 'h' && text_is_hex(id + 1, ID_LENGTH);
+	return g_build_filename(repo->state_dir, "hunts", is_id ? id : "none", NULL);
+}
+
+bool journal_is_live(const Repo *repo, const HuntRecord *hunt)
+{
+	g_autofree char *path = marker_path(repo, hunt->id);
+	return lock_is_held(path);
+}
+
+static bool same_question(const HuntRecord *hunt, const HuntRecord *wanted)
+{
+	return hunt->series.name == wanted->series.name && hunt->series.platform == wanted->series.platform &&
+	       hunt->series.recipe == wanted->series.recipe && !strcmp(hunt->bad, wanted->bad) &&
+	       (!wanted->good || !strcmp(hunt->good, wanted->good)) && hunt->first_parent == wanted->first_parent &&
+	       !strcmp(hunt->strategy, wanted->strategy);
+}
+
+const HuntRecord *journal_find_resumable(const Repo *repo, const Ledger *ledger, const HuntRecord *wanted, bool even_if_over)
+{
+	ptr_array_each (const HuntRecord, hunt, ledger->hunts) {
+		g_autofree char *path = marker_path(repo, hunt->id);
+		if (!same_question(hunt, wanted) || !g_file_test(path, G_FILE_TEST_EXISTS))
+			continue;
+		bool unfinished = hunt->state == HUNT_RUNNING || hunt->state == HUNT_CANCELLED || hunt->state == HUNT_INCONCLUSIVE;
+		/* A failed hunt starts afresh: whatever broke its builds may have been mended. */
+		return unfinished || (even_if_over && hunt->state != HUNT_FAILED) ? hunt : NULL;
+	}
+	return NULL;
+}
+
+bool journal_open(Journal *journal, Runner *runner, const Ledger *ledger, HuntRecord *record, const HuntRecord *resumed, GError **error)
+{
+	const Repo *repo = runner->session->repo;
+	g_autofree char *fresh = text_random_id("h", ID_LENGTH);
+	g_autofree char *regression = regression_id(&record->series, record->good, record->bad);
+	*journal = (Journal){ runner, record, .jobs = g_hash_table_new(NULL, NULL) };
+	record->id = g_intern_string(resumed ? resumed->id : fresh);
+	record->regression = g_intern_string(regression);
+	ptr_array_each (const HuntRecord, hunt, ledger->hunts)
+		if (!strcmp(hunt->regression, regression))
+			record->sitting = MAX(record->sitting, hunt->sitting);
+	record->sitting++;
+	if (resumed)
+		g_array_append_vals(record->runs, resumed->runs->data, resumed->runs->len);
+	array_each (RunRecord, run, record->runs)
+		run->commit = g_intern_string(run->commit);
+	journal->written = record->runs->len;
+
+	g_autofree char *folder = repo_state_folder(repo, "hunts", error);
+	g_autofree char *path = marker_path(repo, record->id);
+	if (!folder)
+		return false;
+	journal->lock = lock_take(path, LOCK_EXCLUSIVE, error);
+	if (!journal->lock && !*error)
+		error_set(error, ERROR_INPUT, "the hunt %s is already running in this clone; wait for it, or stop it first", record->id);
+	return journal->lock != NULL;
+}
+
+void journal_release(Journal *journal)
+{
+	g_clear_pointer(&journal->record, hunt_record_free);
+	g_clear_pointer(&journal->lock, lock_release);
+	g_clear_pointer(&journal->jobs, g_hash_table_unref);
+}
+
+void journal_add_run(Journal *journal, const char *commit, double value, const char *job)
+{
+	GArray *runs = journal->record->runs;
+	RunRecord run = { g_intern_string(commit), value, journal->record->sitting, (int)runs->len + 1 };
+	g_array_append_val(runs, run);
+	g_hash_table_insert(journal->jobs, (char *)run.commit, (char *)g_intern_string(job));
+}
+
+static void add_probes(Journal *journal)
+{
+	const HuntRecord *record = journal->record;
+	Store *store = journal->runner->session->store;
+	if (!journal->started)
+		hunt_record_add_start(store, record);
+	journal->started = true;
+	g_autoptr(GArray) fresh = array_new(RunRecord);
+	g_autoptr(GHashTable) commits = g_hash_table_new(NULL, NULL);
+	for (; journal->written < record->runs->len; journal->written++) {
+		const RunRecord *run = &array_data(RunRecord, record->runs)[journal->written];
+		g_array_append_val(fresh, *run);
+		g_hash_table_add(commits, (char *)run->commit);
+	}
+	array_each (ProbeRecord, probe, record->probes)
+		if (g_hash_table_contains(commits, probe->commit))
+			hunt_record_add_probe(store, record, probe, fresh, g_hash_table_lookup(journal->jobs, probe->commit));
+}
+
+bool journal_write(Journal *journal, GError **error)
+{
+	add_probes(journal);
+	return runner_record(journal->runner, "Record a probe", error);
+}
+
+bool journal_close(Journal *journal, GError **error)
+{
+	add_probes(journal);
+	hunt_record_add_end(journal->runner->session->store, journal->record);
+	return runner_record(journal->runner, "Record the end of a hunt", error);
+}

@@ -1,0 +1,116 @@
+#include "jobs/range.h"
+
+#include <string.h>
+
+#include "base/containers.h"
+#include "base/text.h"
+#include "git/commit.h"
+#include "jobs/comparing.h"
+
+#define DEEPEN "this clone is shallow, so its history is cut; 'git fetch --unshallow' gets the rest"
+
+static bool check_ends(const Repo *repo, const History *history, const char *good, const char *bad, GError **error)
+{
+	int from = history_node(history, good), to = history_node(history, bad);
+	int fork = from == NO_NODE || to == NO_NODE ? NO_NODE : graph_merge_base(history->graph, from, to);
+	if (fork != NO_NODE && fork == from)
+		return true;
+	if (fork != NO_NODE && fork == to)
+		return error_fail(error, ERROR_INPUT, "the ends are swapped: the good commit " SHORT_ID " comes after the bad " SHORT_ID
+				  "; exchange them, and to find an improvement reverse --better too", good, bad);
+	if (fork != NO_NODE)
+		return error_fail(error, ERROR_INPUT, "the good commit " SHORT_ID " is not an ancestor of the bad " SHORT_ID
+				  "; their branches fork at " SHORT_ID ", so try '--good " SHORT_ID "'",
+				  good, bad, history_id(history, fork), history_id(history, fork));
+	return error_fail(error, ERROR_INPUT, "the commits " SHORT_ID " and " SHORT_ID " share no history; %s", good, bad,
+			  repo->shallow ? DEEPEN : "choose a good commit from 'git log' of the bad one");
+}
+
+History *range_load(const Repo *repo, const char *good, const char *bad, GError **error)
+{
+	if (!strcmp(good, bad)) {
+		error_set(error, ERROR_INPUT, "the good and the bad end are the same commit, " SHORT_ID "; give an earlier one as --good", good);
+		return NULL;
+	}
+	g_autoptr(History) history = history_of_range(good, bad, error);
+	return history && check_ends(repo, history, good, bad, error) ? g_steal_pointer(&history) : NULL;
+}
+
+/* Twice as far back as `last`, or the furthest tag on the way there. */
+static guint next_distance(const GPtrArray *line, GHashTable *tagged, guint last)
+{
+	guint furthest = MIN(MAX(2 * last, 1), line->len - 1);
+	for (guint distance = furthest; distance > last; distance--)
+		if (g_hash_table_contains(tagged, line->pdata[distance]))
+			return distance;
+	return furthest;
+}
+
+typedef struct {
+	Runner *runner;
+	Subject *subject;
+	const char *bad;
+	double confidence;
+	bool bad_hangs;
+	const char *oldest; /* that could be measured */
+	bool done;
+} Seek;
+
+/* Where the bad end hangs, any commit that finishes is good. */
+static bool try_finishing(Seek *seek, const char *commit, GError **error)
+{
+	g_autoptr(GError) failure = NULL;
+	seek->done = runner_read(seek->runner, seek->subject, commit, &(double){ 0 }, &failure);
+	if (seek->done)
+		seek->oldest = commit;
+	else if (!error_is_commits(failure))
+		return error_fail(error, failure->code, "%s", failure->message);
+	return true;
+}
+
+static bool try_commit(Seek *seek, const char *commit, GError **error)
+{
+	if (seek->bad_hangs)
+		return try_finishing(seek, commit, error);
+	g_auto(Contrast) contrast = { seek->subject };
+	if (!comparing_run(seek->runner, &(ComparingRequest){ commit, seek->bad, seek->confidence }, &contrast, 1, error))
+		return false;
+	if (contrast.failure && contrast.head_failed) {
+		seek->bad_hangs = error_is(contrast.failure, ERROR_TIMEOUT);
+		return seek->bad_hangs ? try_finishing(seek, commit, error)
+				       : error_fail(error, contrast.failure->code, "%s", contrast.failure->message);
+	}
+	if (!contrast.failure)
+		seek->oldest = commit;
+	seek->done = contrast.result.verdict == CHANGE_WORSE;
+	if (seek->subject->exact)
+		builds_drop(&seek->runner->builds, NULL);
+	else if (!seek->done)
+		builds_drop(&seek->runner->builds, commit);
+	return runner_record(seek->runner, "Record measurements", error);
+}
+
+const char *range_seek_good(Runner *runner, Subject *subject, const char *bad, double confidence, GError **error)
+{
+	const Session *session = runner->session;
+	g_autoptr(GPtrArray) line = history_list(GIT_ARGS("--first-parent", bad), NULL, error);
+	g_autoptr(GHashTable) tagged = line ? commits_tagged(error) : NULL;
+	if (!tagged)
+		return NULL;
+	Seek seek = { runner, subject, bad, confidence };
+	for (guint distance = 0; !seek.done && distance < line->len - 1;) {
+		distance = next_distance(line, tagged, distance);
+		const char *commit = line->pdata[distance], *tag = g_hash_table_lookup(tagged, commit);
+		session_say(session, SAY_NOTICE, "looking for a good commit: %u back, " SHORT_ID "%s%s", distance, commit, tag ? " " : "", tag ? tag : "");
+		if (!try_commit(&seek, commit, error))
+			return NULL;
+	}
+	if (!seek.done && session->repo->shallow) {
+		error_set(error, ERROR_INPUT, "no commit here is better, but " DEEPEN);
+		return NULL;
+	}
+	if (!seek.oldest)
+		error_set(error, ERROR_INPUT, line->len > 1 ? "none of the commits tried before " SHORT_ID " could be measured; name one that can with --good"
+							    : SHORT_ID " is the first commit, so there is no range to hunt; name a later one with --bad", bad);
+	return g_intern_string(seek.oldest);
+}

@@ -1,0 +1,17 @@
+/* The two ends of a hunt: checking them, and finding a good one. */
+#ifndef CRUCIBLE_JOBS_RANGE_H
+#define CRUCIBLE_JOBS_RANGE_H
+
+#include "git/history.h"
+#include "jobs/runner.h"
+
+/* The history that a hunt needs. Unless `good` is a proper ancestor of `bad`, says what is wrong. */
+History *range_load(const Repo *repo, const char *good, const char *bad, GError **error);
+
+/*
+ * Steps back from `bad` along first parents, by tags and doubling distances, until the number was
+ * better. If it never was, gives the oldest commit that could be measured. The result is interned.
+ */
+const char *range_seek_good(Runner *runner, Subject *subject, const char *bad, double confidence, GError **error);
+
+#endif

@@ -1,0 +1,246 @@
+#include "jobs/runner.h"
+
+#include <string.h>
+
+#include "base/containers.h"
+#include "base/text.h"
+#include "measure/executor.h"
+#include "measure/machine.h"
+
+#define ATTEMPTS 2
+#define LOG_TAIL_LINES 6
+
+/* Samples that are not yet in the notes. */
+typedef struct {
+	const Subject *subject;
+	const char *commit; /* interned */
+	GArray *samples;
+} Waiting;
+
+static void waiting_free(Waiting *waiting)
+{
+	g_array_unref(waiting->samples);
+	g_free(waiting);
+}
+
+Runner *runner_new(Session *session)
+{
+	Runner *runner = g_new(Runner, 1);
+	*runner = (Runner){ .session = session,
+			    .builds = { .session = session },
+			    .taken = array_new(Taken),
+			    .blueprints = ptr_array_owning(blueprint_free),
+			    .subjects = ptr_array_owning(g_free),
+			    .waiting = ptr_array_owning(waiting_free),
+			    .recorded_at = clock_seconds() };
+	return runner;
+}
+
+void runner_free(Runner *runner)
+{
+	if (!runner)
+		return;
+	builds_release(&runner->builds);
+	g_array_unref(runner->taken);
+	g_ptr_array_unref(runner->blueprints);
+	g_ptr_array_unref(runner->subjects);
+	g_ptr_array_unref(runner->waiting);
+	g_free(runner);
+}
+
+static const Blueprint *prepare_blueprint(Runner *runner, const Experiment *experiment, GError **error)
+{
+	ptr_array_each (const Blueprint, known, runner->blueprints)
+		if (known->experiment == experiment)
+			return known;
+	Blueprint *blueprint = blueprint_new(runner->session, experiment, error);
+	if (blueprint)
+		g_ptr_array_add(runner->blueprints, blueprint);
+	return blueprint;
+}
+
+Subject *runner_prepare(Runner *runner, const Summary *summary, const char *threshold, GError **error)
+{
+	const Blueprint *blueprint = prepare_blueprint(runner, summary->experiment, error);
+	Subject *subject = blueprint ? subject_new(runner->session, summary, blueprint, threshold, error) : NULL;
+	if (subject)
+		g_ptr_array_add(runner->subjects, subject);
+	return subject;
+}
+
+GPtrArray *runner_prepare_all(Runner *runner, const GPtrArray *summaries, GError **error)
+{
+	g_autoptr(GPtrArray) subjects = g_ptr_array_new();
+	ptr_array_each (const Summary, summary, summaries) {
+		Subject *subject = runner_prepare(runner, summary, config_threshold(runner->session->config, summary), error);
+		if (!subject)
+			return NULL;
+		g_ptr_array_add(subjects, subject);
+	}
+	return g_steal_pointer(&subjects);
+}
+
+static bool convert(Subject *subject, Quantity sample, double *value, GError **error)
+{
+	if (!subject_adopt_unit(subject, sample.unit, error))
+		return false;
+	*value = quantity_in(sample, subject->series.unit);
+	return !isnan(*value) ||
+	       error_fail(error, ERROR_RUN, "the run printed its number in '%s', where '%s' was expected; make the units agree",
+			  sample.unit, subject->series.unit);
+}
+
+static bool sample_once(Runner *runner, Subject *subject, Build *build, double *value, GError **error)
+{
+	g_autoptr(Lock) turn = NULL;
+	if (!subject->exact && !builds_take_turn(runner->session, executor_needs_quiet(subject->summary), &turn, error))
+		return false;
+	double started = clock_seconds();
+	Quantity sample;
+	g_autoptr(GError) failure = NULL;
+	if (executor_sample(subject->summary, &build->site, &sample, &failure) && convert(subject, sample, value, &failure))
+		site_log(&build->site, "# %s: %.15g %s\n", subject->series.name, *value, subject->series.unit);
+	job_note(build->job, failure);
+	build->job->seconds += clock_seconds() - started;
+	runner->run_seconds += clock_seconds() - started;
+	runner->runs++;
+	if (!failure)
+		return true;
+	g_free(runner->builds.last_job);
+	runner->builds.last_job = g_strdup(build->job->id);
+	g_propagate_error(error, g_steal_pointer(&failure));
+	return false;
+}
+
+static void explain_failure(const Runner *runner, const char *commit, const GError *failure, GError **error)
+{
+	g_autoptr(Job) job = job_load(runner->session->repo, runner->builds.last_job, NULL);
+	g_autofree char *tail = job ? job_read_log(job, LOG_TAIL_LINES) : g_strdup("");
+	g_autoptr(GString) indented = g_string_new(*tail ? "\n" : "");
+	g_string_replace(g_string_append(indented, tail), "\n", "\n    ", 0);
+	error_set(error, failure->code, SHORT_ID " fails to %s: %s%s\nits log: git crucible show %s", commit,
+		  error_is(failure, ERROR_BUILD) ? "build" : "yield a number", failure->message, indented->str,
+		  runner->builds.last_job);
+}
+
+static bool sample(Runner *runner, Subject *subject, const char *commit, double *value, GError **error)
+{
+	for (int attempt = 1;; attempt++) {
+		g_autoptr(GError) failure = NULL;
+		Build *build = builds_get(&runner->builds, subject->blueprint, commit, &failure);
+		if (build && sample_once(runner, subject, build, value, &failure))
+			return true;
+		if (!error_is_commits(failure)) {
+			g_propagate_error(error, g_steal_pointer(&failure));
+			return false;
+		}
+		/* Only a new, clean build can bring a missing file, or undo a bad incremental one. */
+		if (build && (attempt == ATTEMPTS || subject->exact || subject->blueprint->experiment->incremental)) {
+			build->workdir->built = false;
+			builds_drop(&runner->builds, commit);
+		}
+		if (attempt == ATTEMPTS) {
+			explain_failure(runner, commit, failure, error);
+			return false;
+		}
+	}
+}
+
+static void keep(Runner *runner, const Subject *subject, const char *commit, const GArray *samples)
+{
+	/* A sum is of one record's samples, so each gets a record to itself. */
+	for (guint i = runner->waiting->len; subject->summary->aggregate != AGGREGATE_SUM && i--;) {
+		Waiting *waiting = runner->waiting->pdata[i];
+		if (waiting->subject == subject && waiting->commit == commit) {
+			g_array_append_vals(waiting->samples, samples->data, samples->len);
+			return;
+		}
+	}
+	Waiting *waiting = g_new(Waiting, 1);
+	*waiting = (Waiting){ subject, commit, g_array_copy((GArray *)samples) };
+	g_ptr_array_add(runner->waiting, waiting);
+}
+
+bool runner_read(Runner *runner, Subject *subject, const char *commit, double *value, GError **error)
+{
+	g_autoptr(GArray) samples = g_array_set_size(array_new(double), (guint)subject_runs_per_reading(subject));
+	array_each (double, slot, samples)
+		if (!sample(runner, subject, commit, slot, error))
+			return false;
+	*value = estimate(subject->summary->aggregate, array_data(double, samples), samples->len);
+	Taken taken = { subject, g_intern_string(commit), *value };
+	g_array_append_val(runner->taken, taken);
+	if (g_strcmp0(commit, runner->unrecorded) != 0)
+		keep(runner, subject, taken.commit, samples);
+	return true;
+}
+
+bool runner_measure(Runner *runner, Subject *subject, const char *commit, double *value, GError **error)
+{
+	guint count = (guint)(subject->summary->samples / subject_runs_per_reading(subject));
+	g_autoptr(GArray) readings = g_array_set_size(array_new(double), count);
+	array_each (double, slot, readings)
+		if (!runner_read(runner, subject, commit, slot, error))
+			return false;
+	*value = estimate(subject->summary->aggregate, array_data(double, readings), count);
+	return true;
+}
+
+GArray *runner_readings(const Runner *runner, const Subject *subject, const char *commit)
+{
+	GArray *values = array_new(double);
+	array_each (Taken, taken, runner->taken)
+		if (taken->subject == subject && !strcmp(taken->commit, commit))
+			g_array_append_val(values, taken->value);
+	return values;
+}
+
+void runner_forget(Runner *runner, const Subject *subject)
+{
+	for (guint i = runner->taken->len; i--;)
+		if (array_data(Taken, runner->taken)[i].subject == subject)
+			g_array_remove_index(runner->taken, i);
+}
+
+bool runner_record(Runner *runner, const char *message, GError **error)
+{
+	const char *cpu = runner->waiting->len ? machine_cpu() : NULL;
+	ptr_array_each (const Waiting, waiting, runner->waiting) {
+		const Subject *subject = waiting->subject;
+		measurement_add(runner->session->store, waiting->commit,
+				&(Measurement){ subject->series, cpu, subject->summary->aggregate, subject->exact, waiting->samples });
+	}
+	g_ptr_array_set_size(runner->waiting, 0);
+	bool recorded = store_commit(runner->session->store, message, error);
+	runner->recorded_at = clock_seconds();
+	return recorded;
+}
+
+double runner_unrecorded_seconds(const Runner *runner)
+{
+	return clock_seconds() - runner->recorded_at;
+}
+
+Cost runner_cost(const Runner *runner, Cost earlier)
+{
+	return (Cost){ runner->builds.count - earlier.builds, runner->runs - earlier.runs, clock_seconds() - earlier.seconds };
+}
+
+bool budget_parse(const char *text, Budget *budget, GError **error)
+{
+	Quantity amount;
+	*budget = (Budget){ 0 };
+	if (quantity_parse(text, &amount, NULL) && amount.value > 0) {
+		if (text_index((const char *[]){ "run", "runs", NULL }, amount.unit) >= 0)
+			budget->runs = (int)fmin(ceil(amount.value), G_MAXINT);
+		else if (*amount.unit && !quantity_parse_in(text, "s", &budget->seconds, NULL))
+			budget->seconds = 0;
+	}
+	return budget->runs || budget->seconds > 0 ||
+	       error_fail(error, ERROR_INPUT, "'%s' is no budget; give a time or a number of runs, such as 30min or 200runs", text);
+}
+
+bool budget_is_spent(const Budget *budget, const Cost *cost)
+{
+	return (budget->runs && cost->runs >= budget->runs) || (budget->seconds > 0 && cost->seconds >= budget->seconds);
+}

@@ -1,0 +1,30 @@
+#include "jobs/session.h"
+
+bool session_open(Session *session, GError **error)
+{
+	session->repo = repo_open(error);
+	session->store = session->repo ? store_open(session->repo, error) : NULL;
+	return session->store != NULL;
+}
+
+bool session_load_config(Session *session, GError **error)
+{
+	session->config = config_load(session->repo, error);
+	return session->config != NULL;
+}
+
+void session_close(Session *session)
+{
+	g_clear_pointer(&session->config, config_free);
+	g_clear_pointer(&session->store, store_free);
+	g_clear_pointer(&session->repo, repo_free);
+}
+
+void session_say(const Session *session, Say kind, const char *format, ...)
+{
+	va_list args;
+	va_start(args, format);
+	g_autofree char *text = g_strdup_vprintf(format, args);
+	va_end(args);
+	session->say(session->say_data, kind, text);
+}

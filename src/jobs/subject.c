@@ -1,0 +1,124 @@
+#include "jobs/subject.h"
+
+#include <string.h>
+
+#include "base/containers.h"
+#include "base/text.h"
+#include "measure/executor.h"
+#include "measure/machine.h"
+
+#define RECIPE_DIGITS 12
+#define FINGERPRINT_TIMEOUT 120
+
+/*
+ * A recipe's hash is stored in notes, so what goes into it must never change for a recipe that
+ * exists. Keys that are unset add nothing, which leaves room for new ones.
+ */
+static void add_part(GString *parts, const char *key, const char *value)
+{
+	if (value && *value)
+		g_string_append_printf(parts, "%s %zu %s\n", key, strlen(value), value);
+}
+
+static void add_parts(GString *parts, const char *key, const GPtrArray *values)
+{
+	ptr_array_each (const char, value, values)
+		add_part(parts, key, value);
+}
+
+static bool add_fingerprint(GString *parts, const Repo *repo, const Experiment *experiment, GError **error)
+{
+	/* In today's tree, so that every commit of a hunt has the same recipe. */
+	const char *dir = repo->work_tree ? repo->work_tree : repo->common_dir;
+	g_auto(GStrv) env = site_environment(repo, dir, NULL);
+	g_autoptr(GString) log = g_string_new("");
+	g_autoptr(GString) out = g_string_new("");
+	g_autoptr(GString) err = g_string_new("");
+	Command command = { experiment->fingerprint, NULL, FINGERPRINT_TIMEOUT, out, err, ERROR_INPUT, ERROR_INPUT };
+	ProcessResult result;
+	if (!site_run(&(Site){ dir, env, sink_string(log) }, &command, &result, error)) {
+		g_prefix_error(error, "%smend the fingerprint of '%s': ", err->str, experiment->name);
+		return false;
+	}
+	add_part(parts, "fingerprint", out->str);
+	add_part(parts, "fingerprint", err->str);
+	return true;
+}
+
+Blueprint *blueprint_new(const Session *session, const Experiment *experiment, GError **error)
+{
+	g_autoptr(GString) parts = g_string_new("");
+	g_autoptr(Overlay) overlay = overlay_read(session->repo, experiment->overlay, error);
+	if (!overlay || (experiment->fingerprint && !add_fingerprint(parts, session->repo, experiment, error)))
+		return NULL;
+	add_parts(parts, "build", experiment->build);
+	add_part(parts, "overlay", experiment->overlay->len ? overlay_digest(overlay) : NULL);
+	Blueprint *blueprint = g_new(Blueprint, 1);
+	*blueprint = (Blueprint){ experiment, g_steal_pointer(&overlay),
+				  text_digest(RECIPE_DIGITS, (const char *[]){ parts->str, NULL }) };
+	return blueprint;
+}
+
+void blueprint_free(Blueprint *blueprint)
+{
+	overlay_free(blueprint->overlay);
+	g_free(blueprint->digest);
+	g_free(blueprint);
+}
+
+int subject_runs_per_reading(const Subject *subject)
+{
+	Aggregate aggregate = subject->summary->aggregate;
+	return aggregate == AGGREGATE_MEDIAN || aggregate == AGGREGATE_MEAN ? 1 : subject->summary->samples;
+}
+
+static const char *recipe_hash(const Subject *subject)
+{
+	const Summary *summary = subject->summary;
+	g_autoptr(GString) parts = g_string_new(subject->blueprint->digest);
+	g_autofree char *runs = g_strdup_printf("%d", subject_runs_per_reading(subject));
+	add_part(parts, "executor", executor_names[summary->executor]);
+	add_parts(parts, "file", summary->file);
+	add_parts(parts, "section", summary->section);
+	add_part(parts, "run", summary->run);
+	add_part(parts, "pattern", summary->pattern);
+	add_part(parts, "unit", summary->unit);
+	add_part(parts, "metric", metric_names[summary->metric]);
+	add_part(parts, "counter", counter_names[summary->counter]);
+	add_part(parts, "aggregate", aggregate_names[summary->aggregate]);
+	add_part(parts, "runs", runs);
+	g_autofree char *hash = text_digest(RECIPE_DIGITS, (const char *[]){ parts->str, NULL });
+	return g_intern_string(hash);
+}
+
+Subject *subject_new(const Session *session, const Summary *summary, const Blueprint *blueprint,
+		     const char *threshold, GError **error)
+{
+	const char *platform = machine_platform(session->repo, error);
+	if (!platform || !executor_check(summary, error))
+		return NULL;
+	g_autofree Subject *subject = g_new(Subject, 1);
+	*subject = (Subject){ .summary = summary,
+			      .blueprint = blueprint,
+			      .series = { g_intern_string(summary->name), platform, NULL, g_intern_string(""), summary->better },
+			      .exact = executor_is_exact(summary),
+			      .threshold = threshold,
+			      .criterion = { .better = summary->better, .limit = NAN } };
+	subject->series.recipe = recipe_hash(subject);
+	if (summary_unit(summary) && !subject_adopt_unit(subject, summary_unit(summary), error))
+		return NULL;
+	return g_steal_pointer(&subject);
+}
+
+bool subject_adopt_unit(Subject *subject, const char *unit, GError **error)
+{
+	if (subject->unit_known)
+		return true;
+	if (!criterion_parse(&subject->criterion, subject->series.better, subject->threshold, subject->summary->limit, unit, error)) {
+		g_prefix_error(error, "'%s' needs a 'unit', or another amount: ", subject->series.name);
+		return false;
+	}
+	subject->series.unit = g_intern_string(unit);
+	subject->unit_known = true;
+	return true;
+}

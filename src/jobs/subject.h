@@ -1,0 +1,39 @@
+/* Experiments and summaries made ready to measure: with today's overlay and toolchain, hashed. */
+#ifndef CRUCIBLE_JOBS_SUBJECT_H
+#define CRUCIBLE_JOBS_SUBJECT_H
+
+#include "jobs/session.h"
+#include "measure/overlay.h"
+#include "notes/measurement.h"
+
+typedef struct {
+	const Experiment *experiment;
+	Overlay *overlay;
+	char *digest; /* of all that defines its builds */
+} Blueprint;
+
+Blueprint *blueprint_new(const Session *session, const Experiment *experiment, GError **error);
+void blueprint_free(Blueprint *blueprint);
+
+typedef struct {
+	const Summary *summary;
+	const Blueprint *blueprint;
+	Series series;
+	bool exact;
+	const char *threshold; /* NULL: any real change counts */
+	/* Until the unit is known, `series.unit` is "" and `criterion` has only its direction. */
+	bool unit_known;
+	Criterion criterion;
+} Subject;
+
+/* Free it with g_free(). */
+Subject *subject_new(const Session *session, const Summary *summary, const Blueprint *blueprint,
+		     const char *threshold, GError **error);
+
+/* Fixes the unit, if it is not yet known. Fails if the threshold or limit is not of that kind. */
+bool subject_adopt_unit(Subject *subject, const char *unit, GError **error);
+
+/* How many runs make one independent reading: 1, unless the aggregate depends on their number. */
+int subject_runs_per_reading(const Subject *subject);
+
+#endif

@@ -1,0 +1,176 @@
+#include "jobs/survey.h"
+
+#include "base/containers.h"
+#include "hunt/hunt.h"
+#include "jobs/comparing.h"
+#include "measure/machine.h"
+
+/* A run makes one notes commit, unless more work than this would be lost to a crash. */
+#define MOST_UNRECORDED_SECONDS 10
+
+#define MESSAGE "Record measurements"
+
+static void result_clear(void *result)
+{
+	g_clear_error(&((SurveyResult *)result)->failure);
+}
+
+static bool take_stored(const Runner *runner, SurveyResult *result, bool *found, GError **error)
+{
+	Subject *subject = result->subject;
+	g_autoptr(GPtrArray) stored = measurements_read(runner->session->store, result->commit, (const char *[]){ subject->series.name, NULL }, error);
+	if (!stored)
+		return false;
+	const Measurement *measurement = measurements_find_recipe(stored, &subject->series);
+	if (!measurement)
+		return true;
+	if (!subject_adopt_unit(subject, measurement->series.unit, error))
+		return false;
+	result->assessment.move.detected.value = measurement_in(measurement, subject->series.unit);
+	*found = !isnan(result->assessment.move.detected.value);
+	return true;
+}
+
+/* A build that has just failed for one summary would fail for its siblings. */
+static const GError *sibling_failure(const GArray *results, const SurveyResult *result)
+{
+	for (const SurveyResult *other = result; other-- > array_data(SurveyResult, results) && other->commit == result->commit;)
+		if (other->subject->blueprint == result->subject->blueprint && error_is(other->failure, ERROR_BUILD))
+			return other->failure;
+	return NULL;
+}
+
+static bool measure_one(Runner *runner, const SurveyRequest *request, const GArray *results, SurveyResult *result, GError **error)
+{
+	bool stored = false;
+	if (request->skip_measured && !take_stored(runner, result, &stored, error))
+		return false;
+	if (stored)
+		return true;
+	const GError *failure = sibling_failure(results, result);
+	if (failure) {
+		result->failure = g_error_copy(failure);
+		return true;
+	}
+	result->measured = runner_measure(runner, result->subject, result->commit, &result->assessment.move.detected.value, &result->failure);
+	if (result->failure && !error_is_commits(result->failure)) {
+		g_propagate_error(error, g_steal_pointer(&result->failure));
+		return false;
+	}
+	return runner_unrecorded_seconds(runner) < MOST_UNRECORDED_SECONDS || runner_record(runner, MESSAGE, error);
+}
+
+static bool measure_all(Runner *runner, const SurveyRequest *request, GArray *results, GError **error)
+{
+	for (guint i = 0; i < request->commits->len; i++) {
+		builds_drop(&runner->builds, NULL);
+		if (request->commits->len > 1)
+			session_say(runner->session, SAY_STATUS, "commit %u of %u", i + 1, request->commits->len);
+		ptr_array_each (Subject, subject, request->subjects) {
+			g_array_append_val(results, ((SurveyResult){ subject, g_intern_string(request->commits->pdata[i]) }));
+			if (!measure_one(runner, request, results, &array_data(SurveyResult, results)[results->len - 1], error))
+				return false;
+		}
+	}
+	session_say(runner->session, SAY_STATUS, "%s", "");
+	return true;
+}
+
+/* The detection of one subject's regressions. */
+typedef struct {
+	Runner *runner;
+	Measured *measured;
+	int *baselines;
+	Ledger *ledger;
+} Review;
+
+/* Whether the stored baseline says nothing about what this machine would measure. */
+static bool baseline_is_foreign(const Review *review, const SurveyResult *result)
+{
+	const Move *move = &result->assessment.move;
+	int node = history_node(review->measured->history, move->baseline.commit);
+	const Measurement *stored = measured_find(review->measured, node, &move->series, true);
+	return !stored || (!result->subject->exact && stored->cpu != machine_cpu());
+}
+
+/* Measures both commits here and now, in turn, and lets that decide. */
+static bool reproduce(const Review *review, SurveyResult *result, GError **error)
+{
+	Assessment *assessment = &result->assessment;
+	Move *move = &assessment->move;
+	Runner *runner = review->runner;
+	g_auto(Contrast) contrast = { result->subject, .any_change = assessment->beyond_limit };
+	session_say(runner->session, SAY_NOTICE, "%s: measuring the baseline " SHORT_ID " again%s", move->series.name,
+		    move->baseline.commit, assessment->recipe_changed ? ", since the recipe has changed" : "");
+	if (!comparing_run(runner, &(ComparingRequest){ move->baseline.commit, result->commit, DEFAULT_CONFIDENCE }, &contrast, 1, error))
+		return false;
+	if (contrast.failure) {
+		session_say(runner->session, SAY_WARNING, "%s cannot be checked against its baseline, so no regression is recorded: %s",
+			    move->series.name, contrast.failure->message);
+	} else {
+		move->baseline.value = contrast.result.base;
+		move->detected.value = contrast.result.head;
+		assessment->recipe_changed = false;
+		assessment_revise(assessment, review->measured, review->baselines, true);
+	}
+	if (contrast.result.verdict != CHANGE_WORSE) {
+		assessment->beyond_limit = false;
+		assessment->detection = assessment->detection == DETECT_STEADY || contrast.failure ? DETECT_STEADY : DETECT_WITHIN_NOISE;
+	}
+	return true;
+}
+
+static bool review_result(Review *review, SurveyResult *result, GError **error)
+{
+	Assessment *assessment = &result->assessment;
+	Store *store = review->runner->session->store;
+	assessment->move.series = result->subject->series;
+	assessment->move.criterion = result->subject->criterion;
+	assessment->move.detected.commit = result->commit;
+	/* The history's noise is not consulted: whatever crosses the threshold is measured again. */
+	assessment_make(assessment, review->measured, review->baselines, true);
+	if (!assessment->move.baseline.commit)
+		return true;
+	if (!assessment_look_up(assessment, store, &review->ledger, error))
+		return false;
+	bool in_doubt = assessment_is_news(assessment) || (!assessment->regression && result->measured && baseline_is_foreign(review, result));
+	if (!in_doubt)
+		return true;
+	if (!reproduce(review, result, error) || !assessment_look_up(assessment, store, &review->ledger, error))
+		return false;
+	if (assessment_is_news(assessment)) {
+		assessment_raise(assessment, store);
+		g_clear_pointer(&review->ledger, ledger_free);
+	}
+	return runner_record(review->runner, MESSAGE, error);
+}
+
+static bool review_subject(Runner *runner, const SurveyRequest *request, const Subject *subject, GArray *results, GError **error)
+{
+	MeasuredQuery query = { GIT_ARGS(request->commits->pdata[request->commits->len - 1]),
+				(const char *[]){ subject->series.name, NULL }, subject->series.platform, request->commits->len + 1 };
+	g_autoptr(Measured) measured = measured_walk(runner->session->store, &query, error);
+	if (!measured)
+		return false;
+	g_autofree int *baselines = measured_baselines(measured, &subject->series);
+	Review review = { runner, measured, baselines };
+	bool sound = true;
+	array_each (SurveyResult, result, results)
+		if (result->subject == subject && !result->failure)
+			sound = sound && review_result(&review, result, error);
+	ledger_free(review.ledger);
+	return sound;
+}
+
+GArray *survey_run(Runner *runner, const SurveyRequest *request, GError **error)
+{
+	g_autoptr(GArray) results = array_new(SurveyResult);
+	g_array_set_clear_func(results, result_clear);
+	bool sound = measure_all(runner, request, results, error) && runner_record(runner, MESSAGE, error);
+	ptr_array_each (const Subject, subject, request->subjects)
+		sound = sound && review_subject(runner, request, subject, results, error);
+	if (sound)
+		return g_steal_pointer(&results);
+	runner_record(runner, MESSAGE, NULL);
+	return NULL;
+}

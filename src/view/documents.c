@@ -1,0 +1,90 @@
+#include "view/documents.h"
+
+#include "base/containers.h"
+
+cJSON *document_measurement(const char *commit, const Measurement *measurement)
+{
+	cJSON *object = cJSON_CreateObject();
+	json_put_string(object, "commit", commit);
+	series_put(object, &measurement->series);
+	json_put_number(object, "value", measurement->value);
+	json_put(object, "samples", json_numbers(measurement->samples));
+	return object;
+}
+
+static void put_culprits(cJSON *object, const GArray *culprits, double whole)
+{
+	cJSON *list = json_put(object, "culprits", cJSON_CreateArray());
+	array_each (Blame, blame, culprits) {
+		cJSON *culprit = json_append_object(list);
+		blame_put(culprit, "commit", blame);
+		json_put_number(culprit, "relative", relative_change(blame->before, blame->after));
+		json_put_number(culprit, "share", (blame->after - blame->before) / whole);
+	}
+}
+
+static void put_decision(cJSON *object, const Decision *decision)
+{
+	if (!decision->who)
+		return;
+	cJSON *member = json_put(object, decision->resolved ? "resolution" : "reopened", cJSON_CreateObject());
+	if (decision->resolved)
+		json_put_string(member, "how", decision->how);
+	json_put_string(member, "who", decision->who);
+	json_put_string(member, "when", decision->when);
+	json_put_string(member, "why", decision->why);
+}
+
+cJSON *document_regression(const Regression *regression)
+{
+	const Regression *lead = regression->lead;
+	const Move *move = &regression->move;
+	const HuntRecord *hunt = regression_group_hunt(regression);
+	cJSON *object = cJSON_CreateObject();
+	json_put_string(object, "id", regression->id);
+	json_put_string(object, "state", lead->decision.resolved ? "resolved" : "open");
+	move_put(object, move);
+	put_culprits(object, lead->culprits, move->detected.value - move->baseline.value);
+	json_put_string(object, "hunt_state", hunt ? hunt_state_names[hunt->state] : NULL);
+	cJSON *others = json_put(object, "same_as", cJSON_CreateArray());
+	ptr_array_each (const Regression, member, lead->members)
+		if (member != regression)
+			cJSON_AddItemToArray(others, json_string(member->id));
+	put_decision(object, &lead->decision);
+	return object;
+}
+
+cJSON *document_regression_view(const RegressionView *view)
+{
+	const Move *move = &view->regression->move;
+	cJSON *object = document_regression(view->regression);
+	json_put(object, "hunt", view->hunt ? document_hunt(view->hunt, move->detected.value - move->baseline.value) : cJSON_CreateNull());
+	cJSON *range = json_put(object, "range", cJSON_CreateArray());
+	array_each (RangeRow, row, view->rows) {
+		cJSON *entry = json_append_object(range);
+		json_put_string(entry, "commit", row->commit);
+		json_put_string(entry, "subject", commits_find(view->commits, row->commit)->subject);
+		value_put(entry, "value", row->value);
+		json_put_string(entry, "verdict", row->probed ? verdict_names[row->verdict] : NULL);
+		json_put_bool(entry, "culprit", row->culprit);
+	}
+	return object;
+}
+
+cJSON *document_hunt(const HuntRecord *hunt, double whole)
+{
+	cJSON *object = cJSON_CreateObject();
+	json_put_string(object, "id", hunt->id);
+	series_put(object, &hunt->series);
+	json_put_string(object, "state", hunt_state_names[hunt->state]);
+	json_put_string(object, "strategy", hunt->strategy);
+	put_culprits(object, hunt->culprits, whole);
+	json_put(object, "suspects", json_strings(hunt->suspects));
+	cJSON *probes = json_put(object, "probes", cJSON_CreateArray());
+	array_each (ProbeRecord, probe, hunt->probes)
+		probe_put(json_append_object(probes), "commit", probe);
+	json_put_string(object, "job", hunt->job);
+	json_put_string(object, "command", hunt->command);
+	cost_put(object, &hunt->cost);
+	return object;
+}

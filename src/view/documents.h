@@ -1,0 +1,18 @@
+/* The JSON documents that front ends give out. docs/json.md describes them. */
+#ifndef CRUCIBLE_VIEW_DOCUMENTS_H
+#define CRUCIBLE_VIEW_DOCUMENTS_H
+
+#include "view/regressions.h"
+
+cJSON *document_measurement(const char *commit, const Measurement *measurement);
+
+/* Of the member's own ends, with the state and culprits of its group. */
+cJSON *document_regression(const Regression *regression);
+
+/* The same, with its hunt and every commit of its range. */
+cJSON *document_regression_view(const RegressionView *view);
+
+/* `whole` is the change from end to end, of which each culprit has a share. */
+cJSON *document_hunt(const HuntRecord *hunt, double whole);
+
+#endif

@@ -1,0 +1,160 @@
+#include "view/timeline.h"
+
+#include <string.h>
+
+#include "base/containers.h"
+
+/* How many measured commits further to look for the baselines of the oldest points shown. */
+#define LOOK_BEHIND 20
+
+typedef struct {
+	Timeline *timeline;
+	GHashTable *tracks;    /* Series to Track */
+	GHashTable *baselines; /* Track to its array, as from measured_baselines() */
+	GHashTable *marks;     /* commit to a GPtrArray of the members that name it */
+} Builder;
+
+static void track_free(Track *track)
+{
+	g_array_unref(track->points);
+	g_free(track);
+}
+
+static guint hash_track(const void *series)
+{
+	return g_direct_hash(((const Series *)series)->name);
+}
+
+static gboolean same_track(const void *a, const void *b)
+{
+	const Series *x = a, *y = b;
+	return x->name == y->name && x->platform == y->platform;
+}
+
+static void mark(GHashTable *marks, const char *commit, Regression *regression)
+{
+	if (!g_hash_table_contains(marks, commit))
+		g_hash_table_insert(marks, (char *)commit, g_ptr_array_new());
+	g_ptr_array_add(g_hash_table_lookup(marks, commit), regression);
+}
+
+static GHashTable *index_marks(const Ledger *ledger)
+{
+	GHashTable *marks = string_table_new(g_ptr_array_unref);
+	ptr_array_each (Regression, regression, ledger->all) {
+		mark(marks, regression->move.detected.commit, regression);
+		array_each (Blame, blame, regression->culprits)
+			mark(marks, blame->commit, regression);
+	}
+	return marks;
+}
+
+static void apply_marks(const Builder *builder, Point *point)
+{
+	const GPtrArray *marks = g_hash_table_lookup(builder->marks, point->commit);
+	for (guint i = 0; marks && i < marks->len; i++) {
+		const Regression *regression = marks->pdata[i];
+		if (!same_track(&regression->move.series, &point->measurement->series))
+			continue;
+		if (!strcmp(regression->move.detected.commit, point->commit))
+			point->detected = regression->lead;
+		array_each (Blame, blame, regression->culprits)
+			if (!strcmp(blame->commit, point->commit))
+				point->blamed = regression;
+	}
+}
+
+static Track *track_for(Builder *builder, const Series *series)
+{
+	Track *track = g_hash_table_lookup(builder->tracks, series);
+	if (track)
+		return track;
+	track = g_new(Track, 1);
+	*track = (Track){ *series, array_new(Point) };
+	g_ptr_array_add(builder->timeline->tracks, track);
+	g_hash_table_insert(builder->tracks, &track->series, track);
+	g_hash_table_insert(builder->baselines, track, measured_baselines(builder->timeline->measured, series));
+	return track;
+}
+
+static void add_point(Builder *builder, int node, const Measurement *measurement)
+{
+	const Measured *measured = builder->timeline->measured;
+	const Series *series = &measurement->series;
+	const char *commit = history_id(measured->history, node);
+	Track *track = track_for(builder, series);
+	if (track->points->len && array_data(Point, track->points)[track->points->len - 1].commit == commit)
+		return;
+	int baseline = ((int *)g_hash_table_lookup(builder->baselines, track))[node];
+	const Measurement *before = measured_find(measured, baseline, series, true);
+	Point point = { commit, measurement, before ? measurement_in(before, series->unit) : NAN,
+			before != measured_find(measured, baseline, series, false) };
+	apply_marks(builder, &point);
+	g_array_append_val(track->points, point);
+	g_array_append_val(builder->timeline->points, point);
+}
+
+static int by_name(const void *a, const void *b)
+{
+	const Series *x = &(*(Track *const *)a)->series, *y = &(*(Track *const *)b)->series;
+	return x->name != y->name ? strcmp(x->name, y->name) : strcmp(x->platform, y->platform);
+}
+
+Timeline *timeline_load(Store *store, const MeasuredQuery *query, GError **error)
+{
+	g_autoptr(Timeline) timeline = g_new(Timeline, 1);
+	MeasuredQuery further = *query;
+	further.enough += query->enough ? LOOK_BEHIND : 0;
+	*timeline = (Timeline){ ptr_array_owning(track_free), array_new(Point), measured_walk(store, &further, error) };
+	timeline->ledger = timeline->measured ? ledger_load(store, error) : NULL;
+	if (!timeline->ledger)
+		return NULL;
+	g_autoptr(GHashTable) tracks = g_hash_table_new(hash_track, same_track);
+	g_autoptr(GHashTable) baselines = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+	g_autoptr(GHashTable) marks = index_marks(timeline->ledger);
+	Builder builder = { timeline, tracks, baselines, marks };
+	const GPtrArray *all = timeline->measured->measurements;
+	for (size_t node = 0, shown = 0; node < all->len && (!query->enough || shown < query->enough); node++) {
+		const GPtrArray *measurements = all->pdata[node];
+		shown += measurements != NULL;
+		for (guint i = 0; measurements && i < measurements->len; i++)
+			add_point(&builder, (int)node, measurements->pdata[i]);
+	}
+	g_ptr_array_sort(timeline->tracks, by_name);
+	return g_steal_pointer(&timeline);
+}
+
+void timeline_free(Timeline *timeline)
+{
+	if (!timeline)
+		return;
+	g_ptr_array_unref(timeline->tracks);
+	g_array_unref(timeline->points);
+	measured_free(timeline->measured);
+	ledger_free(timeline->ledger);
+	g_free(timeline);
+}
+
+char *track_sparkline(const Track *track, guint width)
+{
+	enum { LEVELS = 8, LOWEST_BLOCK = 0x2581 };
+	guint count = track->points->len, cells = MIN(count, width);
+	double (*worst)(double, double) = track->series.better == BETTER_LOWER ? fmax : fmin;
+	g_autofree double *values = g_new(double, cells);
+	double low = INFINITY, high = -INFINITY;
+	for (guint cell = 0; cell < cells; cell++) {
+		values[cell] = NAN;
+		for (size_t i = (size_t)cell * count / cells; i < (size_t)(cell + 1) * count / cells; i++) {
+			const Point *point = &array_data(Point, track->points)[count - 1 - i];
+			values[cell] = worst(values[cell], measurement_in(point->measurement, track->series.unit));
+		}
+		low = fmin(low, values[cell]);
+		high = fmax(high, values[cell]);
+	}
+	GString *line = g_string_new("");
+	for (guint cell = 0; cell < cells; cell++) {
+		double level = high > low ? round((values[cell] - low) / (high - low) * (LEVELS - 1)) : 0;
+		g_string_append_unichar(line, isnan(level) ? ' ' : LOWEST_BLOCK + (gunichar)level);
+	}
+	return g_string_free(line, FALSE);
+}
