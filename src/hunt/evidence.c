@@ -7,9 +7,12 @@ void evidence_init(Evidence *evidence, int count)
 {
 	*evidence = (Evidence){ .count = count,
 				.nodes = g_new(NodeEvidence, count),
-				.readings = array_new(Reading) };
+				.readings = array_new(Reading),
+				.differences = array_new(Difference) };
 	for (int node = 0; node < count; node++)
-		evidence->nodes[node] = (NodeEvidence){ .stored = NAN, .prior = 1 };
+		evidence->nodes[node] = (NodeEvidence){
+			.stored = NAN, .prior = 1, .lowest = INFINITY, .highest = -INFINITY
+		};
 }
 
 void evidence_release(Evidence *evidence)
@@ -18,6 +21,7 @@ void evidence_release(Evidence *evidence)
 		g_clear_pointer(&evidence->nodes[node].values, g_array_unref);
 	g_free(evidence->nodes);
 	g_array_unref(evidence->readings);
+	g_array_unref(evidence->differences);
 }
 
 void evidence_add(Evidence *evidence, Reading reading)
@@ -28,20 +32,26 @@ void evidence_add(Evidence *evidence, Reading reading)
 	if (node->values && node->sitting != reading.sitting && !node->hung)
 		g_array_set_size(node->values, 0);
 	node->sitting = reading.sitting;
+	node->built = true;
 	if (node->hung)
 		return;
 	if (!node->values)
 		node->values = array_new(double);
 	g_array_append_val(node->values, reading.value);
 	g_array_append_val(evidence->readings, reading);
+	node->runs++;
+	node->lowest = fmin(node->lowest, reading.value);
+	node->highest = fmax(node->highest, reading.value);
 	node->median =
 		estimate(AGGREGATE_MEDIAN, array_data(double, node->values), node->values->len);
 }
 
-int evidence_runs(const Evidence *evidence, int node)
+void evidence_add_difference(Evidence *evidence, Difference difference)
 {
-	const GArray *values = evidence->nodes[node].values;
-	return values ? (int)values->len : 0;
+	NodeEvidence *node = &evidence->nodes[difference.node];
+	NodeEvidence *against = &evidence->nodes[difference.against];
+	node->compared = node->built = against->compared = against->built = true;
+	g_array_append_val(evidence->differences, difference);
 }
 
 double evidence_value(const Evidence *evidence, int node)
@@ -52,6 +62,12 @@ double evidence_value(const Evidence *evidence, int node)
 	if (known->values)
 		return known->median;
 	return evidence->stored_count && !known->failed && !known->hung ? known->stored : NAN;
+}
+
+bool evidence_broken(const Evidence *evidence, int node)
+{
+	const NodeEvidence *known = &evidence->nodes[node];
+	return known->failed || (known->hung && !evidence->hang);
 }
 
 bool evidence_unusable(const Evidence *evidence, int node)

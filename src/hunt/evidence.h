@@ -5,19 +5,28 @@
 #include "hunt/hunt.h"
 
 typedef struct {
-	GArray *values; /* double: the finite readings; NULL if there are none */
-	double median;  /* of `values` */
-	double stored;  /* NaN: none */
-	double prior;   /* how likely a suspect it is, beside 1 for an ordinary commit */
-	int sitting;    /* of its latest reading */
-	bool failed, hung;
+	GArray *values;         /* double: the finite readings of its latest sitting, or NULL */
+	double median;          /* of `values` */
+	double stored;          /* NaN: none */
+	double prior;           /* how likely a suspect it is, beside 1 for an ordinary commit */
+	int sitting;            /* of its latest reading */
+	int runs;               /* finite readings, of all sittings */
+	double lowest, highest; /* of those */
+	bool failed, hung, built;
+	bool compared; /* it takes part in a Difference */
 } NodeEvidence;
+
+typedef struct {
+	int node, against;
+	double value, variance;
+} Difference;
 
 typedef struct {
 	int count;
 	NodeEvidence *nodes;
-	GArray *readings; /* Reading: the finite ones, in order */
-	int sitting;      /* the latest */
+	GArray *readings;    /* Reading: the finite ones, in order */
+	GArray *differences; /* Difference */
+	int sitting;         /* the latest */
 	/* The bad end times out, so the question is which commit began to hang. */
 	bool hang;
 	bool stored_count; /* the stored values have earned trust */
@@ -26,14 +35,16 @@ typedef struct {
 void evidence_init(Evidence *evidence, int count);
 void evidence_release(Evidence *evidence);
 void evidence_add(Evidence *evidence, Reading reading);
-
-int evidence_runs(const Evidence *evidence, int node);
+void evidence_add_difference(Evidence *evidence, Difference difference);
 
 /*
  * The node's value, taken as exact, or NaN if it has none. In a hunt for a hang it is 1 for a
  * commit that hangs and 0 for one that finishes.
  */
 double evidence_value(const Evidence *evidence, int node);
+
+/* Whether the node cannot be run again, whatever it gave before. */
+bool evidence_broken(const Evidence *evidence, int node);
 
 /* Whether the node has no value and cannot be given one. */
 bool evidence_unusable(const Evidence *evidence, int node);

@@ -48,6 +48,9 @@ static void examine(Search *search, int from, int to)
 	Finding *finding = search->finding;
 	double before = value_at(search, from), after = value_at(search, to);
 	bool worse = criterion_regressed(&finding->criterion, before, after);
+	if (!worse)
+		finding->hiding = fmax(finding->hiding,
+				       criterion_worsening(&finding->criterion, before, after));
 	if (!worse && !criterion_reaches(&finding->criterion, before, after - before))
 		return;
 	int split = split_between(search->line, search->evidence, from, to);
@@ -71,7 +74,7 @@ static void examine(Search *search, int from, int to)
 static void narrow(Search *search)
 {
 	Finding *finding = search->finding;
-	finding->steps_left = 0;
+	finding->steps_left = finding->hiding = 0;
 	for (int from = 0, to = 1; to <= search->line->last; to++) {
 		if (!isnan(value_at(search, to))) {
 			examine(search, from, to);
@@ -106,8 +109,10 @@ static void suspect_slope(const Search *search)
 	g_array_append_val(finding->windows, window);
 }
 
-void exact_search(const Line *line, const Evidence *evidence, bool automatic, Finding *finding)
+void exact_search(const Inquiry *inquiry, Finding *finding)
 {
+	const Line *line = inquiry->line;
+	const Evidence *evidence = inquiry->evidence;
 	Search search = { line, evidence, finding, NO_POSITION, NO_POSITION, false };
 	finding->good = value_at(&search, 0);
 	finding->bad = value_at(&search, line->last);
@@ -121,7 +126,7 @@ void exact_search(const Line *line, const Evidence *evidence, bool automatic, Fi
 		g_array_append_val(finding->windows, ((Window){ 0, line->last, NAN }));
 		return;
 	}
-	if (automatic) {
+	if (inquiry->automatic) {
 		finding->criterion.relative = false;
 		finding->criterion.threshold = AUTOMATIC_SHARE * fabs(finding->bad - finding->good);
 	}

@@ -8,7 +8,7 @@
  * Fills in a fresh finding. Every stretch whose ends differ by a threshold's worth is halved down
  * to single commits. That goes for improvements too, since one may be hiding a regression.
  */
-void exact_search(const Line *line, const Evidence *evidence, bool automatic, Finding *finding);
+void exact_search(const Inquiry *inquiry, Finding *finding);
 
 /* How far apart two measurements of `value` may lie and still count as the same. */
 double exact_tolerance(const Criterion *criterion, double value);

@@ -1,11 +1,21 @@
 #include "hunt/hunt.h"
 
 #include "base/containers.h"
+#include "hunt/adaptive.h"
+#include "hunt/classic.h"
 #include "hunt/exact.h"
+#include "hunt/repeat.h"
 
 /* The prior of a commit that probably changes nothing. */
 #define DOUBTED 0.02
 
+/* The cost of a build, in runs, until both have been measured. */
+#define USUAL_BUILD_COST 10
+
+/* Under noise, a merge is blamed beside its branches only for a change of this many margins. */
+#define MERGE_MARGINS 1.5
+
+const char *const strategy_names[] = { "adaptive", "classic", NULL };
 const char *const hunt_phase_names[] = { "sampling", "narrowing", "confirming", NULL };
 
 struct Hunt {
@@ -13,9 +23,10 @@ struct Hunt {
 	int good, bad;
 	HuntRules rules;
 	Evidence evidence;
-	Line *trunk;       /* made at first use, when the priors are known */
-	Verdict *verdicts; /* by node */
-	bool blocked;      /* failures hide a culprit */
+	Line *trunk;        /* made at first use, when the priors are known */
+	GHashTable *levels; /* node to Level, from the first line that gave it one */
+	double build_cost;  /* in runs */
+	bool blocked;       /* failures hide a culprit */
 	HuntStatus status;
 };
 
@@ -26,10 +37,13 @@ Hunt *hunt_new(const Graph *graph, int good, int bad, const HuntRules *rules)
 			.good = good,
 			.bad = bad,
 			.rules = *rules,
-			.verdicts = g_new0(Verdict, graph->count),
+			.levels = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+			.build_cost = USUAL_BUILD_COST,
 			.status = { .culprits = array_new(Culprit),
 				    .suspects = array_new(Suspect),
 				    .probes = array_new(Probe) } };
+	if (rules->confidence <= 0)
+		hunt->rules.confidence = DEFAULT_CONFIDENCE;
 	evidence_init(&hunt->evidence, graph->count);
 	return hunt;
 }
@@ -40,7 +54,7 @@ void hunt_free(Hunt *hunt)
 		return;
 	evidence_release(&hunt->evidence);
 	g_clear_pointer(&hunt->trunk, line_free);
-	g_free(hunt->verdicts);
+	g_hash_table_unref(hunt->levels);
 	g_array_unref(hunt->status.culprits);
 	g_array_unref(hunt->status.suspects);
 	g_array_unref(hunt->status.probes);
@@ -52,6 +66,24 @@ void hunt_observe(Hunt *hunt, Reading reading)
 	evidence_add(&hunt->evidence, reading);
 	hunt->evidence.hang =
 		hunt->evidence.nodes[hunt->bad].hung && !hunt->evidence.nodes[hunt->good].hung;
+}
+
+void hunt_observe_difference(Hunt *hunt, int node, int against, double difference, double variance)
+{
+	g_assert(variance > 0);
+	evidence_add_difference(&hunt->evidence,
+				(Difference){ node, against, difference, variance });
+}
+
+void hunt_set_costs(Hunt *hunt, double build_seconds, double run_seconds)
+{
+	if (build_seconds > 0 && run_seconds > 0)
+		hunt->build_cost = build_seconds / run_seconds;
+}
+
+void hunt_set_built(Hunt *hunt, int node, bool built)
+{
+	hunt->evidence.nodes[node].built = built;
 }
 
 void hunt_skip(Hunt *hunt, int node)
@@ -72,7 +104,9 @@ void hunt_doubt(Hunt *hunt, int node)
 
 bool hunt_may_revisit(const Hunt *hunt, int node)
 {
-	return !hunt->evidence.nodes[node].sitting;
+	if (hunt->rules.exact || hunt->evidence.hang)
+		return !hunt->evidence.nodes[node].sitting;
+	return !evidence_broken(&hunt->evidence, node);
 }
 
 static bool ends_reproduce(const Hunt *hunt)
@@ -95,6 +129,8 @@ static void absorb(Hunt *hunt, const Line *line, const Finding *finding)
 {
 	HuntStatus *status = &hunt->status;
 	hunt->blocked |= finding->state == HUNT_FAILED;
+	status->hiding = fmax(status->hiding, finding->hiding);
+	status->confidence *= finding->confidence;
 	if (finding->state == HUNT_RUNNING) {
 		status->steps_left += finding->steps_left;
 		if (status->next == NO_NODE) {
@@ -115,22 +151,40 @@ static void absorb(Hunt *hunt, const Line *line, const Finding *finding)
 	}
 }
 
+static const Level *level_of(const Hunt *hunt, int node)
+{
+	return g_hash_table_lookup(hunt->levels, GINT_TO_POINTER(node));
+}
+
+static void note_level(Hunt *hunt, const Line *line, Level level)
+{
+	const Level *start = level_of(hunt, line->nodes[0]);
+	int node = line->nodes[level.position];
+	if (start && start->verdict == VERDICT_BAD)
+		level.verdict = VERDICT_BAD;
+	if (!level_of(hunt, node))
+		g_hash_table_insert(hunt->levels, GINT_TO_POINTER(node),
+				    g_memdup2(&level, sizeof level));
+}
+
 /* A commit is bad if it is worse than its line's good end, or that end is bad already. */
 static void judge(Hunt *hunt, const Line *line, const Finding *finding)
 {
-	bool begins_bad = hunt->verdicts[line->nodes[0]] == VERDICT_BAD;
-	for (int position = 0; position <= line->last && !isnan(finding->good); position++) {
-		int node = line->nodes[position];
-		double value = evidence_value(&hunt->evidence, node);
-		if (isnan(value) || hunt->verdicts[node])
+	array_each (Level, level, finding->levels)
+		note_level(hunt, line, *level);
+	if (hunt->status.noisy || isnan(finding->good))
+		return;
+	for (int position = 0; position <= line->last; position++) {
+		double value = evidence_value(&hunt->evidence, line->nodes[position]);
+		if (isnan(value))
 			continue;
-		bool bad = begins_bad ||
-			   criterion_regressed(&finding->criterion, finding->good, value);
-		hunt->verdicts[node] = bad ? VERDICT_BAD : VERDICT_GOOD;
+		bool bad = criterion_regressed(&finding->criterion, finding->good, value);
+		note_level(hunt, line,
+			   (Level){ position, value, bad ? VERDICT_BAD : VERDICT_GOOD });
 	}
 }
 
-static void explore(Hunt *hunt, Line *line, bool automatic, Finding *finding);
+static void explore(Hunt *hunt, Line *line, Finding *finding);
 
 /* The criterion for the branches that a step's merge brought in. */
 static Criterion branch_criterion(const Criterion *criterion, const Step *step)
@@ -148,7 +202,9 @@ static Criterion branch_criterion(const Criterion *criterion, const Step *step)
 /* Shares a step out between the branches that were merged there, and the commit itself. */
 static void apportion(Hunt *hunt, Line *line, const Step *step, const Criterion *criterion)
 {
-	Culprit own = { line->nodes[step->position], step->before, step->after, step->confidence };
+	Culprit own = { line->nodes[step->position], step->before, step->after, step->confidence,
+			step->margin };
+	guint first = hunt->status.culprits->len;
 	Criterion branch_rule = branch_criterion(criterion, step);
 	bool settled = true, explained = false;
 	const GPtrArray *branches =
@@ -156,24 +212,56 @@ static void apportion(Hunt *hunt, Line *line, const Step *step, const Criterion 
 	ptr_array_each (Line, branch, branches) {
 		g_auto(Finding) finding;
 		finding_init(&finding, &branch_rule);
-		explore(hunt, branch, false, &finding);
-		settled &= !isnan(finding.bad - finding.good);
+		explore(hunt, branch, &finding);
+		settled &= !isnan(finding.bad - finding.good) &&
+			   !(hunt->status.noisy && finding.state == HUNT_RUNNING);
 		explained |= finding.ends_differ;
 		own.before += finding.bad - finding.good;
+		own.margin = hypot(own.margin, finding.margin);
 	}
+	for (guint i = first; i < hunt->status.culprits->len; i++)
+		array_data(Culprit, hunt->status.culprits)[i].confidence *= step->confidence;
+	bool adds_more = criterion_regressed(&branch_rule, own.before, own.after) &&
+			 fabs(own.after - own.before) > MERGE_MARGINS * own.margin;
 	if (!settled)
 		g_array_append_val(hunt->status.suspects, ((Suspect){ own.node, NAN }));
-	else if (!branches->len || criterion_regressed(&branch_rule, own.before, own.after))
+	else if (!branches->len || adds_more)
 		g_array_append_val(hunt->status.culprits, own);
 	else if (!explained) /* Neither side is enough alone: bringing them together did it. */
-		g_array_append_val(
-			hunt->status.culprits,
-			((Culprit){ own.node, step->before, step->after, own.confidence }));
+		g_array_append_val(hunt->status.culprits,
+				   ((Culprit){ own.node, step->before, step->after, own.confidence,
+					       step->margin }));
 }
 
-static void explore(Hunt *hunt, Line *line, bool automatic, Finding *finding)
+static Inquiry inquire(const Hunt *hunt, const Line *line)
 {
-	exact_search(line, &hunt->evidence, automatic, finding);
+	return (Inquiry){ .line = line,
+			  .evidence = &hunt->evidence,
+			  .rules = &hunt->rules,
+			  .automatic = hunt->rules.automatic && line == hunt->trunk,
+			  .noisy = hunt->status.noisy,
+			  .build_cost = hunt->build_cost };
+}
+
+static void search(const Inquiry *inquiry, Finding *finding)
+{
+	bool repeating = !inquiry->noisy && !inquiry->rules->exact && !inquiry->evidence->hang;
+	if (repeating && repeat_ends(inquiry, finding))
+		return;
+	if (inquiry->rules->strategy == STRATEGY_CLASSIC)
+		classic_search(inquiry, finding);
+	else if (inquiry->noisy)
+		adaptive_search(inquiry, finding);
+	else
+		exact_search(inquiry, finding);
+	if (repeating)
+		repeat_verdict(inquiry, finding);
+}
+
+static void explore(Hunt *hunt, Line *line, Finding *finding)
+{
+	Inquiry inquiry = inquire(hunt, line);
+	search(&inquiry, finding);
 	absorb(hunt, line, finding);
 	judge(hunt, line, finding);
 	array_each (Step, step, finding->steps)
@@ -183,6 +271,9 @@ static void explore(Hunt *hunt, Line *line, bool automatic, Finding *finding)
 static double measured_value(const Hunt *hunt, int node)
 {
 	const NodeEvidence *known = &hunt->evidence.nodes[node];
+	const Level *level = hunt->status.noisy ? level_of(hunt, node) : NULL;
+	if (level)
+		return level->value;
 	if (known->values)
 		return known->median;
 	return known->hung ? INFINITY : evidence_value(&hunt->evidence, node);
@@ -192,11 +283,15 @@ static void list_probes(Hunt *hunt)
 {
 	for (int node = hunt->graph->count - 1; node >= 0; node--) {
 		const NodeEvidence *known = &hunt->evidence.nodes[node];
-		Probe probe = { node, measured_value(hunt, node), hunt->verdicts[node],
-				evidence_runs(&hunt->evidence, node) + known->hung };
+		if (!known->sitting && !known->failed && !known->compared && isnan(known->stored))
+			continue;
+		const Level *level = level_of(hunt, node);
+		Probe probe = { node, measured_value(hunt, node),
+				level ? level->verdict : VERDICT_INCONCLUSIVE,
+				known->runs + known->hung };
 		if (evidence_unusable(&hunt->evidence, node))
 			probe.verdict = VERDICT_SKIPPED;
-		if (probe.verdict || probe.runs)
+		if (probe.verdict || probe.runs || known->compared)
 			g_array_append_val(hunt->status.probes, probe);
 	}
 }
@@ -228,15 +323,29 @@ static void conclude(Hunt *hunt, const Finding *trunk)
 		status->state = HUNT_FOUND;
 	else
 		status->state = trunk->ends_differ ? HUNT_GRADUAL : HUNT_NO_CHANGE;
+	status->noise = trunk->noise;
+	if (status->state == HUNT_RUNNING)
+		status->confidence = NAN;
+	if (hunt->evidence.hang)
+		status->hiding = NAN;
 	if (status->state == HUNT_FOUND)
 		g_array_set_size(status->suspects, 0);
 	array_each (Culprit, culprit, status->culprits)
 		if (hunt->evidence.hang)
 			*culprit = (Culprit){ culprit->node, status->good, INFINITY,
-					      culprit->confidence };
+					      culprit->confidence, 0 };
 	g_array_sort(status->culprits, oldest_first);
 	g_array_sort(status->suspects, likeliest_first);
 	list_probes(hunt);
+}
+
+static bool is_noisy(const Hunt *hunt)
+{
+	if (hunt->evidence.hang)
+		return false;
+	Inquiry inquiry = inquire(hunt, hunt->trunk);
+	return hunt->evidence.differences->len ||
+	       (!hunt->rules.exact && repeats_disagree(&inquiry));
 }
 
 const HuntStatus *hunt_decide(Hunt *hunt)
@@ -247,17 +356,19 @@ const HuntStatus *hunt_decide(Hunt *hunt)
 		hunt->trunk = line_new(hunt->graph, &hunt->evidence, hunt->good, hunt->bad,
 				       hunt->rules.first_parent);
 	*status = (HuntStatus){ .next = NO_NODE,
+				.hiding = NAN,
+				.confidence = 1,
 				.culprits = g_array_set_size(status->culprits, 0),
 				.suspects = g_array_set_size(status->suspects, 0),
 				.probes = g_array_set_size(status->probes, 0) };
-	for (int node = 0; node < hunt->graph->count; node++)
-		hunt->verdicts[node] = VERDICT_INCONCLUSIVE;
+	g_hash_table_remove_all(hunt->levels);
 	hunt->blocked = false;
-	hunt->evidence.stored_count = ends_reproduce(hunt);
+	status->noisy = is_noisy(hunt);
+	hunt->evidence.stored_count = !status->noisy && ends_reproduce(hunt);
 
 	g_auto(Finding) trunk;
 	finding_init(&trunk, hunt->evidence.hang ? &hangs : &hunt->rules.criterion);
-	explore(hunt, hunt->trunk, hunt->rules.automatic, &trunk);
+	explore(hunt, hunt->trunk, &trunk);
 	conclude(hunt, &trunk);
 	return status;
 }

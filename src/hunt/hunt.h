@@ -3,8 +3,8 @@
  * what its numbers measure. Commits are nodes of a Graph.
  *
  * Call hunt_decide(), measure the node that it asks for, report the outcome, and repeat until the
- * state is no longer HUNT_RUNNING. The answer depends on the evidence alone, so a hunt is resumed
- * by reporting its evidence again, in the same order.
+ * state is no longer HUNT_RUNNING. The answer depends on the evidence and the costs alone, so a
+ * hunt is resumed by reporting its evidence again, in the same order.
  */
 #ifndef CRUCIBLE_HUNT_HUNT_H
 #define CRUCIBLE_HUNT_HUNT_H
@@ -16,10 +16,21 @@
 /* With no threshold, a culprit is a commit that made this share of the whole change. */
 #define AUTOMATIC_SHARE 0.2
 
+#define DEFAULT_CONFIDENCE 0.97
+
+typedef enum { STRATEGY_ADAPTIVE, STRATEGY_CLASSIC } Strategy;
+
+/* In the order of the enum, NULL-terminated. */
+extern const char *const strategy_names[];
+
 typedef struct {
 	Criterion criterion;
 	bool automatic;    /* no threshold was given: any real difference is hunted */
 	bool first_parent; /* merges are not looked into */
+	bool exact;        /* one run of a commit is enough; otherwise the hunt finds that out */
+	Strategy strategy;
+	double confidence; /* between 0.5 and 1, or 0 for the default */
+	bool thorough;     /* goes on until no threshold's worth can be hiding */
 } HuntRules;
 
 /* One run of one commit. */
@@ -33,6 +44,7 @@ typedef struct {
 	int node;
 	double before, after; /* the difference is its own change; `after` is INFINITY for a hang */
 	double confidence;
+	double margin; /* half the width of the 95% interval of its change; 0 if exact */
 } Culprit;
 
 typedef struct {
@@ -42,7 +54,7 @@ typedef struct {
 
 typedef struct {
 	int node;
-	double value; /* NaN if it was skipped, INFINITY if it hung */
+	double value; /* the best estimate; NaN if it was skipped, INFINITY if it hung */
 	Verdict verdict;
 	int runs; /* 0 if it was skipped, or a stored value stood in */
 } Probe;
@@ -60,6 +72,10 @@ typedef struct {
 	bool ends_differ;    /* the wrong way, by enough to hunt */
 	double good, bad;    /* the values at the ends; NaN until known */
 	Criterion criterion; /* as applied, with an automatic threshold worked out */
+	bool noisy;          /* repeats of a commit have disagreed */
+	double noise;        /* the deviation of one run, as a share of its value; or NaN */
+	double hiding;       /* the largest worsening that one further commit could hold; or NaN */
+	double confidence;   /* in the final state; NaN while running */
 	GArray *culprits;    /* Culprit, oldest first */
 	GArray *suspects;    /* Suspect, likeliest and then newest first: where the rest may lie */
 	GArray *probes;      /* Probe, oldest first */
@@ -76,6 +92,18 @@ void hunt_free(Hunt *hunt);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Hunt, hunt_free)
 
 void hunt_observe(Hunt *hunt, Reading reading);
+
+/*
+ * A direct comparison: the value at `node` less that at `against`, with a positive variance. It
+ * counts when both lie on one line of history. With no readings at all, the good end counts as 0.
+ */
+void hunt_observe_difference(Hunt *hunt, int node, int against, double difference, double variance);
+
+/* The mean cost of a build and of a run. Figures that are not known yet (0, NaN) are ignored. */
+void hunt_set_costs(Hunt *hunt, double build_seconds, double run_seconds);
+
+/* Whether the node can be run without a build. A reading implies that it can. */
+void hunt_set_built(Hunt *hunt, int node, bool built);
 
 /* The node cannot be built or run. */
 void hunt_skip(Hunt *hunt, int node);

@@ -75,18 +75,55 @@ const GPtrArray *line_branches(Line *line, const Graph *graph, const Evidence *e
 	return branches;
 }
 
+bool inquiry_end_is_broken(const Inquiry *inquiry)
+{
+	const Line *line = inquiry->line;
+	return evidence_broken(inquiry->evidence, line->nodes[0]) ||
+	       evidence_broken(inquiry->evidence, line->nodes[line->last]);
+}
+
+int inquiry_next_end(const Inquiry *inquiry)
+{
+	const Line *line = inquiry->line;
+	const GArray *readings = inquiry->evidence->readings;
+	int good = line->nodes[0], bad = line->nodes[line->last];
+	/* Only the current series of turns counts: older runs saw another state of the machine. */
+	int turns = 0, lead = 0;
+	for (int i = (int)readings->len - 1; i >= 0; i--, turns++) {
+		int node = array_data(Reading, readings)[i].node;
+		if (node != good && node != bad)
+			break;
+		lead += node == bad ? 1 : -1;
+	}
+	if (lead)
+		return lead > 0 ? 0 : line->last;
+	return turns % 4 ? 0 : line->last;
+}
+
+void finding_sample_ends(Finding *finding, const Inquiry *inquiry)
+{
+	finding->state = inquiry_end_is_broken(inquiry) ? HUNT_FAILED : HUNT_RUNNING;
+	finding->next = inquiry_next_end(inquiry);
+	g_array_append_val(finding->windows, ((Window){ 0, inquiry->line->last, NAN }));
+}
+
 void finding_init(Finding *finding, const Criterion *criterion)
 {
 	*finding = (Finding){ .steps_left = NAN,
 			      .good = NAN,
 			      .bad = NAN,
+			      .noise = NAN,
+			      .hiding = NAN,
+			      .confidence = 1,
 			      .criterion = *criterion,
 			      .steps = array_new(Step),
-			      .windows = array_new(Window) };
+			      .windows = array_new(Window),
+			      .levels = array_new(Level) };
 }
 
 void finding_release(Finding *finding)
 {
 	g_array_unref(finding->steps);
 	g_array_unref(finding->windows);
+	g_array_unref(finding->levels);
 }

@@ -61,9 +61,9 @@ int split_between(const Line *line, const Evidence *evidence, int from, int to)
 {
 	Split split = { .line = line, .from = from, .to = to, .best = NO_POSITION };
 	for (int position = from + 1; position < to; position++)
-		split.failures += evidence_unusable(evidence, line->nodes[position]);
+		split.failures += evidence_broken(evidence, line->nodes[position]);
 	for (int left = from, right = from + 1; right <= to; right++) {
-		if (right == to || evidence_unusable(evidence, line->nodes[right])) {
+		if (right == to || evidence_broken(evidence, line->nodes[right])) {
 			consider_gap(&split, left, right);
 			left = right;
 		}

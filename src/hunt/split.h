@@ -4,8 +4,6 @@
 
 #include "hunt/line.h"
 
-#define NO_POSITION (-1)
-
 /*
  * The untried position between `from` and `to` that promises most, or NO_POSITION if there is
  * none, or if so many have failed that the rest are given up.

@@ -1,0 +1,333 @@
+#include "hunt/adaptive.h"
+
+#include "base/containers.h"
+#include "hunt/choose.h"
+#include "hunt/split.h"
+#include "stats/estimate.h"
+
+/* Runs at each end before anything is worked out, and in all before the ends are called equal. */
+#define FIRST_RUNS 3
+#define FEWEST_FOR_NO_CHANGE 16
+
+/* The share of the allowed risk that each verdict may take. The rest is for faults of the model. */
+#define FOUND_RISK 0.6
+#define GRADUAL_RISK 0.3
+#define NO_CHANGE_RISK 0.25
+#define ALARM_RISK 0.03
+
+/* The ends really differ if they do by this share of the threshold. */
+#define REAL_SHARE 0.4
+
+/* How sure of that the search must be to start building. */
+#define WORTH_NARROWING 0.97
+
+/* Turns from a culprit to its parent or back that must show its step, and if the machine jumps. */
+#define TURNS 3
+#define TURNS_IF_JUMPY 8
+
+/* A suspect this likely is being confirmed. */
+#define LEADING 0.5
+
+/* Gaps that are less likely to hold a culprit are not listed. */
+#define WORTH_LISTING 0.002
+
+/* No model deserves more. */
+#define MOST_CONFIDENCE 0.999
+
+/* The runs that halving a gap takes, over the square of noise to step; and those of confirming. */
+#define RUNS_PER_HALVING 8.0
+#define CONFIRMING_HALVINGS 3.0
+
+typedef struct {
+	const Inquiry *inquiry;
+	const Belief *belief;
+	const Answer *answer; /* the likeliest */
+	Finding *finding;
+	double risk;
+} Search;
+
+static double amount_of(const Belief *belief, double height, double rise)
+{
+	return fabs(belief_value(belief, height + rise) - belief_value(belief, height));
+}
+
+static bool ask(const Search *search, HuntPhase phase, int position)
+{
+	search->finding->phase = phase;
+	search->finding->next = position;
+	return position != NO_POSITION;
+}
+
+static void report_levels(const Search *search)
+{
+	const Belief *belief = search->belief;
+	const Track *track = &belief->track;
+	double threshold = belief_threshold_at(belief, 0);
+	for (int stop = 0; stop <= track->gaps; stop++) {
+		double bad = 0;
+		array_each (Explanation, each, explainer_list(belief->explainer))
+			bad += each->heights[stop] >= threshold ? each->probability : 0;
+		Level level = { track->stops[stop].position,
+				belief_value(belief, belief->heights[stop]), VERDICT_INCONCLUSIVE };
+		if (bad <= search->risk || bad >= 1 - search->risk)
+			level.verdict = bad <= search->risk ? VERDICT_GOOD : VERDICT_BAD;
+		g_array_append_val(search->finding->levels, level);
+	}
+}
+
+static void report_estimates(const Search *search)
+{
+	const Belief *belief = search->belief;
+	Finding *finding = search->finding;
+	double total = belief->heights[belief->track.gaps], noise = belief->profile.machine.noise;
+	finding->criterion = belief->criterion;
+	finding->good = belief_value(belief, 0);
+	finding->bad = belief_value(belief, total);
+	finding->margin = amount_of(belief, total, MARGIN_ERRORS * belief->total_error);
+	if (finding->good != 0)
+		finding->noise =
+			belief->track.scale.logarithmic ? noise : noise / fabs(finding->good);
+	double signal = fmax(total / MAX(search->answer->count, 1), belief->threshold) / noise;
+	double halvings = CONFIRMING_HALVINGS * (1 - search->answer->probability / 2);
+	for (int gap = 0; gap < belief->track.gaps; gap++)
+		if (belief->guilt[gap] > 0)
+			halvings += belief->guilt[gap] *
+				    log2(track_width(&belief->track, gap) / belief->guilt[gap]);
+	finding->steps_left = ceil(halvings * (1 + RUNS_PER_HALVING / (signal * signal)));
+	report_levels(search);
+}
+
+static void report_windows(const Search *search)
+{
+	const Belief *belief = search->belief;
+	const Stop *stops = belief->track.stops;
+	for (int gap = 0; gap < belief->track.gaps; gap++) {
+		Window window = { stops[gap].position, stops[gap + 1].position,
+				  fmin(belief->guilt[gap], MOST_CONFIDENCE) };
+		if (window.probability >= WORTH_LISTING)
+			g_array_append_val(search->finding->windows, window);
+	}
+}
+
+static bool is_blamed(const Search *search, int gap)
+{
+	for (int i = 0; i < search->answer->count; i++)
+		if (search->answer->gaps[i] == gap)
+			return true;
+	return false;
+}
+
+/* The gap in which the largest further step could be hiding, or -1; and that step. */
+static int find_hiding_place(const Search *search, Term *worst)
+{
+	const Belief *belief = search->belief;
+	const Explanation *explanation = search->answer->likeliest;
+	int place = -1;
+	*worst = (Term){ 0 };
+	for (int gap = 0; gap < belief->track.gaps; gap++) {
+		if (is_blamed(search, gap))
+			continue;
+		Term term = explainer_try(belief->explainer, explanation, gap);
+		/* What is put down to slope or wander in this gap could be one commit's as well. */
+		term.size =
+			fmax(term.size, explanation->heights[gap + 1] - explanation->heights[gap]);
+		if (term.size + MARGIN_ERRORS * term.error >
+		    worst->size + MARGIN_ERRORS * worst->error) {
+			*worst = term;
+			place = gap;
+		}
+	}
+	return place;
+}
+
+static void report_hiding(const Search *search)
+{
+	Term worst;
+	int gap = find_hiding_place(search, &worst);
+	search->finding->hiding = gap < 0 ? 0
+					  : amount_of(search->belief, search->belief->heights[gap],
+						      worst.size + MARGIN_ERRORS * worst.error);
+}
+
+/* Asks for the stop on either side of the gap that has had fewer runs, but never twice running. */
+static int less_known_side(const Belief *belief, int gap)
+{
+	const Track *track = &belief->track;
+	int stop = track->stops[gap].runs <= track->stops[gap + 1].runs ? gap : gap + 1;
+	return choose_in_turn(belief, 2 * gap + 1 - stop, stop);
+}
+
+static bool flush_out(const Search *search)
+{
+	const Belief *belief = search->belief;
+	Term worst;
+	int gap = find_hiding_place(search, &worst);
+	if (gap < 0)
+		return false;
+	double threshold = belief_threshold_at(belief, belief->heights[gap]);
+	if (worst.size + MARGIN_ERRORS * worst.error < threshold)
+		return false;
+	bool splitting_helps = worst.size > MARGIN_ERRORS * worst.error;
+	int split = splitting_helps ? choose_split(belief, search->inquiry, gap) : NO_POSITION;
+	if (ask(search, PHASE_NARROWING, split))
+		return true;
+	return !belief_is_precise(worst.error, threshold) &&
+	       ask(search, PHASE_CONFIRMING, less_known_side(belief, gap));
+}
+
+/*
+ * Whether the step shows between runs of the two commits that directly follow each other. This
+ * holds whatever the machine did in the rest of the hunt, and however that was misjudged.
+ */
+static bool shows_in_turns(const Belief *belief, const Term *step)
+{
+	const Track *track = &belief->track;
+	if (track->contrast_count)
+		return true;
+	g_autofree double *rises = g_new(double, track->run_count);
+	int count = 0;
+	for (const Run *run = track->runs + 1; run < track->runs + track->run_count; run++) {
+		const Run *before = run - 1;
+		bool turn = MIN(run->stop, before->stop) == step->gap &&
+			    MAX(run->stop, before->stop) == step->gap + 1;
+		if (turn && !run->jump && run->weight > 0 && before->weight > 0)
+			rises[count++] =
+				(run->height - before->height) * (run->stop - before->stop);
+	}
+	if (count < (belief->profile.machine.jumps ? TURNS_IF_JUMPY : TURNS))
+		return false;
+	/* Rounding can leave most turns level, and a disturbance can spoil the mean. */
+	return fmax(estimate(AGGREGATE_MEDIAN, rises, count),
+		    estimate(AGGREGATE_MEAN, rises, count)) > REAL_SHARE * step->size;
+}
+
+static Term step_in(const Search *search, int gap)
+{
+	return explainer_try(search->belief->explainer, search->answer->likeliest, gap);
+}
+
+static bool is_confirmed(const Search *search, int gap)
+{
+	const Belief *belief = search->belief;
+	Term step = step_in(search, gap);
+	double threshold = belief_threshold_at(belief, search->answer->likeliest->heights[gap]);
+	return step.size >= threshold &&
+	       step.size - MARGIN_ERRORS * step.error > REAL_SHARE * threshold &&
+	       shows_in_turns(belief, &step);
+}
+
+/* Asks for whatever the likeliest answer still lacks. */
+static bool confirm(const Search *search)
+{
+	const Belief *belief = search->belief;
+	const Answer *answer = search->answer;
+	for (int i = 0; i < answer->count; i++)
+		if (ask(search, PHASE_NARROWING,
+			choose_split(belief, search->inquiry, answer->gaps[i])))
+			return true;
+	for (int i = 0; i < answer->count; i++)
+		if (!is_confirmed(search, answer->gaps[i]))
+			return ask(search, PHASE_CONFIRMING,
+				   less_known_side(belief, answer->gaps[i]));
+	return false;
+}
+
+static void conclude(const Search *search)
+{
+	const Belief *belief = search->belief;
+	const Stop *stops = belief->track.stops;
+	Finding *finding = search->finding;
+	finding->state = search->answer->count ? HUNT_FOUND : HUNT_GRADUAL;
+	finding->confidence = fmin(search->answer->probability, MOST_CONFIDENCE);
+	for (int i = 0; i < search->answer->count; i++) {
+		int gap = search->answer->gaps[i];
+		double confidence = fmin(belief->guilt[gap], MOST_CONFIDENCE);
+		if (track_width(&belief->track, gap) > 1) {
+			Window window = { stops[gap].position, stops[gap + 1].position,
+					  confidence };
+			g_array_append_val(finding->windows, window);
+			finding->state = HUNT_FAILED;
+			continue;
+		}
+		Term term = step_in(search, gap);
+		double before = belief->heights[gap], after = before + term.size;
+		Step step = { stops[gap + 1].position, belief_value(belief, before),
+			      belief_value(belief, after), confidence,
+			      amount_of(belief, after, MARGIN_ERRORS * term.error) };
+		g_array_append_val(finding->steps, step);
+	}
+	if (finding->state == HUNT_GRADUAL)
+		g_array_append_val(finding->windows,
+				   ((Window){ 0, belief->track.line->last, NAN }));
+}
+
+static HuntPhase phase_of(const Search *search)
+{
+	const Belief *belief = search->belief;
+	for (int i = 0; i < search->answer->count; i++) {
+		int gap = search->answer->gaps[i];
+		if (track_width(&belief->track, gap) > 1 || belief->guilt[gap] < LEADING)
+			return PHASE_NARROWING;
+	}
+	return search->answer->count ? PHASE_CONFIRMING : PHASE_NARROWING;
+}
+
+/* Returns whether it asks for a run. */
+static bool narrow(const Search *search)
+{
+	const Answer *answer = search->answer;
+	double risk = search->risk * (answer->count ? FOUND_RISK : GRADUAL_RISK);
+	if (answer->probability < 1 - risk)
+		return ask(search, phase_of(search), choose_next(search->belief, search->inquiry));
+	if (confirm(search) || (search->inquiry->rules->thorough && flush_out(search)))
+		return true;
+	if (!search->finding->ends_differ)
+		return ask(search, PHASE_CONFIRMING, inquiry_next_end(search->inquiry));
+	conclude(search);
+	return false;
+}
+
+/* Returns whether it asks for a run. */
+static bool compare_ends(const Search *search)
+{
+	const Belief *belief = search->belief;
+	Finding *finding = search->finding;
+	double reaches = belief_in_rise(belief, belief->threshold);
+	bool below = belief->heights[belief->track.gaps] < belief->threshold;
+	bool settled = reaches < search->risk * NO_CHANGE_RISK ||
+		       (below && belief_is_precise(belief->total_error, belief->threshold));
+	if (!settled ||
+	    (belief->track.run_count < FEWEST_FOR_NO_CHANGE && !belief->track.contrast_count))
+		return ask(search, PHASE_SAMPLING, inquiry_next_end(search->inquiry));
+	finding->state = HUNT_NO_CHANGE;
+	finding->confidence = fmin(1 - reaches, MOST_CONFIDENCE);
+	return false;
+}
+
+static bool lacks_runs(const Inquiry *inquiry, int position)
+{
+	const NodeEvidence *known = &inquiry->evidence->nodes[inquiry->line->nodes[position]];
+	return known->runs < FIRST_RUNS && !known->compared;
+}
+
+void adaptive_search(const Inquiry *inquiry, Finding *finding)
+{
+	if (inquiry_end_is_broken(inquiry) || lacks_runs(inquiry, 0) ||
+	    lacks_runs(inquiry, inquiry->line->last)) {
+		finding_sample_ends(finding, inquiry);
+		return;
+	}
+	g_auto(Belief) belief;
+	belief_init(&belief, inquiry, &finding->criterion);
+	Search search = { inquiry, &belief, array_data(Answer, belief.answers), finding,
+			  1 - inquiry->rules->confidence };
+	report_estimates(&search);
+	double real = belief.heights[belief.track.gaps] >= belief.threshold
+			      ? belief_in_rise(&belief, REAL_SHARE * belief.threshold)
+			      : 0;
+	finding->ends_differ = real >= 1 - search.risk * ALARM_RISK;
+	bool worth_narrowing = finding->ends_differ || real >= WORTH_NARROWING;
+	if (worth_narrowing ? narrow(&search) : compare_ends(&search))
+		report_windows(&search);
+	report_hiding(&search);
+}

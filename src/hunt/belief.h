@@ -1,0 +1,54 @@
+/*
+ * What the evidence about one noisy line comes to: the possible answers and how likely each is.
+ * Private to src/hunt.
+ */
+#ifndef CRUCIBLE_HUNT_BELIEF_H
+#define CRUCIBLE_HUNT_BELIEF_H
+
+#include "hunt/explain.h"
+
+/* The half-width of a 95% interval, in standard errors. */
+#define MARGIN_ERRORS 1.96
+
+/* All explanations that put culprits in the same gaps. */
+typedef struct {
+	int count;
+	int gaps[MOST_TERMS]; /* rising */
+	double probability;
+	const Explanation *likeliest;
+	/* By stop, on average: how the next run there would differ from the latest runs. */
+	double *forecasts;
+} Answer;
+
+typedef struct {
+	Track track;
+	Profile profile;
+	Explainer *explainer;
+	Criterion criterion; /* with an automatic or empty threshold worked out */
+	double base;         /* the height of the good end; all others here are taken from it */
+	double threshold;    /* the smallest rise of the whole line that is hunted */
+	double *heights;     /* by stop */
+	double *guilt;       /* by gap: the probability that it holds a culprit */
+	double total_error;  /* of the last height */
+	GArray *answers;     /* Answer, likeliest first */
+} Belief;
+
+/* Both ends need evidence. */
+void belief_init(Belief *belief, const Inquiry *inquiry, const Criterion *criterion);
+void belief_release(Belief *belief);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Belief, belief_release)
+
+/* The probability that the bad end lies more than `rise` above the good one. */
+double belief_in_rise(const Belief *belief, double rise);
+
+/* The rise from `height` that makes a culprit. */
+double belief_threshold_at(const Belief *belief, double height);
+
+/* The value that a height stands for. */
+double belief_value(const Belief *belief, double height);
+
+/* Whether a size is known so well that more runs would not change which side of `threshold` it is
+ * taken to lie on. */
+bool belief_is_precise(double error, double threshold);
+
+#endif

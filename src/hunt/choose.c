@@ -1,0 +1,119 @@
+#include "hunt/choose.h"
+
+#include "base/containers.h"
+#include "hunt/split.h"
+
+/*
+ * What a first run tells is divided by 1 + this x log(1 + the cost of its build in runs). Most
+ * builds are needed sooner or later, and serve many runs, so the full cost would overcharge.
+ */
+#define BUILD_AVERSION 0.3
+
+/* A gap is split only if it holds a culprit at least this likely. */
+#define WORTH_A_BUILD 0.15
+
+/* Runs of one commit in a row, on a machine that has never jumped. One otherwise. */
+#define LONGEST_STREAK 3
+
+/* Answers further down the list do not sway the choice. */
+#define MOST_ANSWERS 32
+
+typedef struct {
+	double probability, forecast;
+} Outcome;
+
+/* Roughly the information in one run: no outcome gives more than it takes to be sure of it. */
+static double information(const Outcome *outcomes, int count, double surprise)
+{
+	double total = 0, mean = 0, gain = 0;
+	for (int i = 0; i < count; i++) {
+		total += outcomes[i].probability;
+		mean += outcomes[i].probability * outcomes[i].forecast;
+	}
+	mean /= total;
+	for (int i = 0; i < count; i++) {
+		double off = outcomes[i].forecast - mean, signal = off * off / (2 * surprise);
+		double most = 1 - log(outcomes[i].probability);
+		gain += outcomes[i].probability * signal * most / (signal + most);
+	}
+	return gain;
+}
+
+static bool blames(const Answer *answer, int gap)
+{
+	for (int i = 0; i < answer->count; i++)
+		if (answer->gaps[i] == gap)
+			return true;
+	return false;
+}
+
+/* What a run would tell at stop `from`, or halfway to `to` if that is the next stop. */
+static double information_at(const Belief *belief, int from, int to)
+{
+	Outcome outcomes[2 * MOST_ANSWERS];
+	int count = 0;
+	for (int i = 0; i < MIN((int)belief->answers->len, MOST_ANSWERS); i++) {
+		const Answer *answer = &array_data(Answer, belief->answers)[i];
+		double before = answer->forecasts[from], after = answer->forecasts[to];
+		if (from != to && blames(answer, from)) {
+			outcomes[count++] = (Outcome){ answer->probability / 2, before };
+			outcomes[count++] = (Outcome){ answer->probability / 2, after };
+		} else {
+			outcomes[count++] = (Outcome){ answer->probability, (before + after) / 2 };
+		}
+	}
+	return information(outcomes, count, belief->profile.surprise);
+}
+
+/* A change of speed that comes and goes with one commit's runs would pass for that commit's. */
+static bool needs_a_break(const Belief *belief, int stop)
+{
+	const Track *track = &belief->track;
+	int streak = 0;
+	while (streak < track->run_count && track->runs[track->run_count - 1 - streak].stop == stop)
+		streak++;
+	return streak >= (belief->profile.machine.jumps ? 1 : LONGEST_STREAK);
+}
+
+int choose_split(const Belief *belief, const Inquiry *inquiry, int gap)
+{
+	const Stop *stops = belief->track.stops;
+	return split_between(inquiry->line, inquiry->evidence, stops[gap].position,
+			     stops[gap + 1].position);
+}
+
+int choose_in_turn(const Belief *belief, int a, int b)
+{
+	const Track *track = &belief->track;
+	for (int i = track->run_count - 1; i >= 0; i--)
+		if (track->runs[i].stop == a || track->runs[i].stop == b)
+			return track->stops[a + b - track->runs[i].stop].position;
+	return track->stops[b].position;
+}
+
+int choose_next(const Belief *belief, const Inquiry *inquiry)
+{
+	const Track *track = &belief->track;
+	double unbuilt = 1 / (1 + BUILD_AVERSION * log1p(inquiry->build_cost)), best = -1;
+	int next = track->line->last;
+	for (int stop = 0; stop <= track->gaps; stop++) {
+		int position = track->stops[stop].position;
+		bool built = inquiry->evidence->nodes[track->line->nodes[position]].built;
+		double worth = information_at(belief, stop, stop) * (built ? 1 : unbuilt);
+		if (worth > best && !needs_a_break(belief, stop)) {
+			best = worth;
+			next = position;
+		}
+	}
+	for (int gap = 0; gap < track->gaps; gap++) {
+		if (belief->guilt[gap] < WORTH_A_BUILD || track_width(track, gap) == 1)
+			continue;
+		double worth = information_at(belief, gap, gap + 1) * unbuilt;
+		int position = worth > best ? choose_split(belief, inquiry, gap) : NO_POSITION;
+		if (position != NO_POSITION) {
+			best = worth;
+			next = position;
+		}
+	}
+	return next;
+}

@@ -1,0 +1,31 @@
+/*
+ * The rise over every gap of a track, with the machine's part taken out and nothing assumed about
+ * where the culprits are. It holds all that the runs say about the commits. Private to src/hunt.
+ */
+#ifndef CRUCIBLE_HUNT_PROFILE_H
+#define CRUCIBLE_HUNT_PROFILE_H
+
+#include "hunt/machine.h"
+
+typedef struct {
+	int gaps;
+	double *rises;
+	double *covariance; /* of the rises, if the runs' weights are right */
+	/* The weighted squares left over; their ratio to `freedom` says how right the weights are.
+	 */
+	double squares, freedom;
+	/*
+	 * The machine's present speed is known from recent runs. `anchor` is, by gap, the share of
+	 * those that lay beyond it, and `surprise` the variance of the next run given all rises.
+	 */
+	double *anchor;
+	double surprise;
+	Machine machine;
+} Profile;
+
+/* Also sets the `weight` and `jump` of the track's runs. */
+void profile_init(Profile *profile, Track *track);
+void profile_release(Profile *profile);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Profile, profile_release)
+
+#endif
