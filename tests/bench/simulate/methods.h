@@ -1,0 +1,20 @@
+/* The ways to hunt in a world. Each fills in an outcome whose `named` is empty. */
+#ifndef CRUCIBLE_SIMULATE_METHODS_H
+#define CRUCIBLE_SIMULATE_METHODS_H
+
+#include "world.h"
+
+/* Every method is stopped here, and counted as inconclusive. */
+#define MOST_RUNS 4000
+
+/* The real hunt module. */
+void hunt_adaptively(World *world, Outcome *outcome);
+void hunt_classically(World *world, Outcome *outcome);
+
+/* Bisection on the median of ten runs, cut halfway between the ends. */
+void bisect_medians(World *world, Outcome *outcome);
+
+/* A model of the procedure of Chromium's Pinpoint, which is told the size of the regression. */
+void follow_pinpoint(World *world, Outcome *outcome);
+
+#endif
