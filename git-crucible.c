@@ -10,15 +10,23 @@
 #define VERSION "0.1.0"
 
 static const Subcommand commands[] = {
-	{ "init", "[SERIES] [OPTION...]", "write a .crucible; with a recipe's flags, a working one", cmd_init },
-	{ "run", "[EXPERIMENT|SERIES...] [OPTION...]", "measure a commit, detect regressions and hunt them", cmd_run },
-	{ "bisect", "[SERIES|REGRESSION] [OPTION...]", "find the commits that made a number worse", cmd_bisect },
-	{ "compare", "BASE [HEAD] [OPTION...]", "measure two commits in turn, and give a verdict", cmd_compare },
-	{ "add", "SERIES VALUE... [OPTION...]", "record numbers that were measured elsewhere", cmd_add },
+	{ "init", "[SERIES] [OPTION...]", "write a .crucible; with a recipe's flags, a working one",
+	  cmd_init },
+	{ "run", "[EXPERIMENT|SERIES...] [OPTION...]",
+	  "measure a commit, detect regressions and hunt them", cmd_run },
+	{ "bisect", "[SERIES|REGRESSION] [OPTION...]", "find the commits that made a number worse",
+	  cmd_bisect },
+	{ "compare", "BASE [HEAD] [OPTION...]", "measure two commits in turn, and give a verdict",
+	  cmd_compare },
+	{ "add", "SERIES VALUE... [OPTION...]", "record numbers that were measured elsewhere",
+	  cmd_add },
 	{ "log", "[SERIES...] [OPTION...]", "show how numbers moved over history", cmd_log },
-	{ "show", "[REV|REGRESSION|JOB] [OPTION...]", "show one commit, regression or job in full", cmd_show },
-	{ "regressions", "[OPTION...]", "list the regressions on HEAD and the tracked branches", cmd_regressions },
-	{ "resolve", "REGRESSION [OPTION...]", "close a regression, as fixed or accepted", cmd_resolve },
+	{ "show", "[REV|REGRESSION|JOB] [OPTION...]", "show one commit, regression or job in full",
+	  cmd_show },
+	{ "regressions", "[OPTION...]", "list the regressions on HEAD and the tracked branches",
+	  cmd_regressions },
+	{ "resolve", "REGRESSION [OPTION...]", "close a regression, as fixed or accepted",
+	  cmd_resolve },
 	{ "reopen", "REGRESSION [OPTION...]", "open a resolved regression again", cmd_reopen },
 	{ "retract", "SERIES [OPTION...]", "withdraw a commit's measurement", cmd_retract },
 };
@@ -28,7 +36,9 @@ static void print_usage(FILE *to)
 	fputs("usage: git crucible COMMAND [ARGUMENT...]\n\n", to);
 	for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
 		fprintf(to, "    %-14s%s\n", commands[i].name, commands[i].purpose);
-	fputs("\n'git crucible COMMAND -h' lists a command's options, and 'git crucible --help' opens the manual.\n", to);
+	fputs("\n'git crucible COMMAND -h' lists a command's options, and 'git crucible --help' "
+	      "opens the manual.\n",
+	      to);
 }
 
 static int dispatch(const char *name, char **args)
@@ -39,7 +49,8 @@ static int dispatch(const char *name, char **args)
 			return cli_run(&commands[i], args);
 		names[i] = commands[i].name;
 	}
-	g_autofree char *message = g_strdup_printf("unknown command '%s'; did you mean '%s'?", name, text_nearest(names, name));
+	g_autofree char *message = g_strdup_printf("unknown command '%s'; did you mean '%s'?", name,
+						   text_nearest(names, name));
 	progress_error(message);
 	return EXIT_USAGE;
 }

@@ -9,14 +9,19 @@ bool cmd_add(Cli *cli, GError **error)
 	g_autofree char *unit = NULL;
 	g_autofree char *better = NULL;
 	const GOptionEntry options[] = {
-		OPTION_STRING("rev", 0, &revision, "REV", "the commit that was measured (default HEAD)"),
-		OPTION_STRING("unit", 0, &unit, "UNIT", "such as ms or KiB (default: as last time)"),
-		OPTION_STRING("better", 0, &better, "WAY", "lower or higher (default: as last time, else lower)"),
+		OPTION_STRING("rev", 0, &revision, "REV",
+			      "the commit that was measured (default HEAD)"),
+		OPTION_STRING("unit", 0, &unit, "UNIT",
+			      "such as ms or KiB (default: as last time)"),
+		OPTION_STRING("better", 0, &better, "WAY",
+			      "lower or higher (default: as last time, else lower)"),
 		{ 0 },
 	};
-	if (!cli_parse(cli, &(Syntax){ options, .fewest = 2, .most = -1, .needs_config = true }, error))
+	if (!cli_parse(cli, &(Syntax){ options, .fewest = 2, .most = -1, .needs_config = true },
+		       error))
 		return false;
-	AddRequest request = { cli->args[0], cli_resolve(cli, revision, error), (const char *const *)cli->args + 1, unit, better };
+	AddRequest request = { cli->args[0], cli_resolve(cli, revision, error),
+			       (const char *const *)cli->args + 1, unit, better };
 	Assessment assessment;
 	if (!request.commit || !adding_run(&cli->session, &request, &assessment, error))
 		return false;

@@ -30,23 +30,31 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_release)
 static bool find_regression(Cli *cli, Options *options, GError **error)
 {
 	options->ledger = ledger_load(cli->session.store, error);
-	options->regression = options->ledger ? ledger_find(options->ledger, cli->args[0], error) : NULL;
-	return options->regression &&
-	       (!(options->good || options->bad) ||
-		error_fail(error, ERROR_INPUT, "a regression has its own ends; leave out --good and --bad, or name its series '%s'",
-			   options->regression->move.series.name));
+	options->regression =
+		options->ledger ? ledger_find(options->ledger, cli->args[0], error) : NULL;
+	return options->regression && (!(options->good || options->bad) ||
+				       error_fail(error, ERROR_INPUT,
+						  "a regression has its own ends; leave out --good "
+						  "and --bad, or name its series '%s'",
+						  options->regression->move.series.name));
 }
 
 static void refuse_regression(const Regression *regression, GError **error)
 {
 	const HuntRecord *hunt = regression_group_hunt(regression);
-	g_autofree char *command = hunt && hunt->command ? text_printable(hunt->command, false) : NULL;
-	g_autofree char *advice = command ? g_strdup_printf(". The notes have this one, for you to check:\n\tgit crucible bisect %s %s", regression->id, command)
+	g_autofree char *command =
+		hunt && hunt->command ? text_printable(hunt->command, false) : NULL;
+	g_autofree char *advice = command ? g_strdup_printf(". The notes have this one, for you to "
+							    "check:\n\tgit crucible bisect %s %s",
+							    regression->id, command)
 					  : g_strdup(", such as --build CMD --output CMD");
-	error_set(error, ERROR_INPUT, CONFIG_FILE " does not say how to measure '%s'; give the recipe as flags%s", regression->move.series.name, advice);
+	error_set(error, ERROR_INPUT,
+		  CONFIG_FILE " does not say how to measure '%s'; give the recipe as flags%s",
+		  regression->move.series.name, advice);
 }
 
-static Summary *choose_configured(Cli *cli, const Options *options, const char *name, GError **error)
+static Summary *choose_configured(Cli *cli, const Options *options, const char *name,
+				  GError **error)
 {
 	const Config *config = cli->session.config;
 	const Summary *named = name ? config_summary(config, name) : NULL;
@@ -55,26 +63,37 @@ static Summary *choose_configured(Cli *cli, const Options *options, const char *
 		return NULL;
 	}
 	if (!config->present) {
-		error_set(error, ERROR_INPUT, "say what to measure, with --size FILE, --time CMD or --output CMD and a --build CMD; "
+		error_set(error, ERROR_INPUT,
+			  "say what to measure, with --size FILE, --time CMD or --output CMD and a "
+			  "--build CMD; "
 			  "or let 'git crucible init' write a " CONFIG_FILE);
 		return NULL;
 	}
-	g_autoptr(GPtrArray) summaries = config_select(config, (const char *[]){ name, NULL }, error);
+	g_autoptr(GPtrArray) summaries =
+		config_select(config, (const char *[]){ name, NULL }, error);
 	if (summaries && summaries->len > 1)
-		error_set(error, ERROR_INPUT, "there are %u series to choose from; name one, such as '%s'", summaries->len,
-			  ((Summary *)summaries->pdata[0])->name);
+		error_set(error, ERROR_INPUT,
+			  "there are %u series to choose from; name one, such as '%s'",
+			  summaries->len, ((Summary *)summaries->pdata[0])->name);
 	if (!summaries || summaries->len > 1)
 		return NULL;
-	return recipe_flags_apply(&options->recipe, summaries->pdata[0], error) ? summaries->pdata[0] : NULL;
+	return recipe_flags_apply(&options->recipe, summaries->pdata[0], error)
+		       ? summaries->pdata[0]
+		       : NULL;
 }
 
 static Subject *prepare(Cli *cli, Runner *runner, const Options *options, GError **error)
 {
 	Session *session = &cli->session;
-	const char *name = options->regression ? options->regression->move.series.name : cli->args[0];
+	const char *name =
+		options->regression ? options->regression->move.series.name : cli->args[0];
 	if (!options->recipe.complete) {
-		Summary *summary = session_load_config(session, error) ? choose_configured(cli, options, name, error) : NULL;
-		return summary ? runner_prepare(runner, summary, config_threshold(session->config, summary), error) : NULL;
+		Summary *summary = session_load_config(session, error)
+					   ? choose_configured(cli, options, name, error)
+					   : NULL;
+		return summary ? runner_prepare(runner, summary,
+						config_threshold(session->config, summary), error)
+			       : NULL;
 	}
 	session->config = recipe_flags_config(&options->recipe, name, error);
 	if (!session->config)
@@ -87,15 +106,21 @@ static Subject *prepare(Cli *cli, Runner *runner, const Options *options, GError
 
 static bool parse_rules(const Options *options, HuntRequest *request, GError **error)
 {
-	int strategy = options->strategy ? text_index(strategy_names, options->strategy) : STRATEGY_ADAPTIVE;
+	int strategy = options->strategy ? text_index(strategy_names, options->strategy)
+					 : STRATEGY_ADAPTIVE;
 	if (strategy < 0)
-		return error_fail(error, ERROR_INPUT, "'%s' is no strategy; write adaptive or classic", options->strategy);
-	request->rules = (HuntRules){ .first_parent = options->first_parent, .strategy = strategy, .thorough = options->thorough };
+		return error_fail(error, ERROR_INPUT,
+				  "'%s' is no strategy; write adaptive or classic",
+				  options->strategy);
+	request->rules = (HuntRules){ .first_parent = options->first_parent,
+				      .strategy = strategy,
+				      .thorough = options->thorough };
 	return confidence_parse(options->confidence, &request->rules.confidence, error) &&
 	       (!options->budget || budget_parse(options->budget, &request->budget, error));
 }
 
-static bool resolve_ends(const Cli *cli, const Options *options, HuntRequest *request, GError **error)
+static bool resolve_ends(const Cli *cli, const Options *options, HuntRequest *request,
+			 GError **error)
 {
 	const Move *move = options->regression ? &options->regression->move : NULL;
 	const char *good = move ? move->baseline.commit : options->good;
@@ -134,16 +159,27 @@ bool cmd_bisect(Cli *cli, GError **error)
 	g_auto(Options) options = { 0 };
 	recipe_flags_init(&options.recipe);
 	const GOptionEntry entries[] = {
-		OPTION_STRING("good", 0, &options.good, "REV", "where it was better (default: step back to find out)"),
+		OPTION_STRING("good", 0, &options.good, "REV",
+			      "where it was better (default: step back to find out)"),
 		OPTION_STRING("bad", 0, &options.bad, "REV", "where it is worse (default HEAD)"),
-		OPTION_FLAG("first-parent", 0, &options.first_parent, "blame merges, not the commits that they bring"),
-		OPTION_STRING("strategy", 0, &options.strategy, "NAME", "adaptive (default) or classic"),
-		OPTION_STRING("confidence", 0, &options.confidence, "LEVEL", "how sure to be under noise (default 97%)"),
-		OPTION_STRING("budget", 0, &options.budget, "AMOUNT", "stop after this: 30min or 200runs"),
-		OPTION_FLAG("thorough", 0, &options.thorough, "go on until no threshold's worth can be hiding"),
+		OPTION_FLAG("first-parent", 0, &options.first_parent,
+			    "blame merges, not the commits that they bring"),
+		OPTION_STRING("strategy", 0, &options.strategy, "NAME",
+			      "adaptive (default) or classic"),
+		OPTION_STRING("confidence", 0, &options.confidence, "LEVEL",
+			      "how sure to be under noise (default 97%)"),
+		OPTION_STRING("budget", 0, &options.budget, "AMOUNT",
+			      "stop after this: 30min or 200runs"),
+		OPTION_FLAG("thorough", 0, &options.thorough,
+			    "go on until no threshold's worth can be hiding"),
 		{ 0 },
 	};
-	if (!cli_parse(cli, &(Syntax){ entries, recipe_flags_options(&options.recipe), &options.recipe, 0, 1 }, error))
+	if (!cli_parse(cli,
+		       &(Syntax){ entries, recipe_flags_options(&options.recipe), &options.recipe,
+				  0, 1 },
+		       error))
 		return false;
-	return (!cli->args[0] || !ledger_is_id(cli->args[0]) || find_regression(cli, &options, error)) && hunt(cli, &options, error);
+	return (!cli->args[0] || !ledger_is_id(cli->args[0]) ||
+		find_regression(cli, &options, error)) &&
+	       hunt(cli, &options, error);
 }

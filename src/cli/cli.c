@@ -11,14 +11,17 @@
 
 static void print_help(Cli *cli, const GOptionEntry *options)
 {
-	out_line(&cli->out, "usage: git crucible %s %s", cli->command->name, cli->command->synopsis);
+	out_line(&cli->out, "usage: git crucible %s %s", cli->command->name,
+		 cli->command->synopsis);
 	out_blank(&cli->out);
-	out_line(&cli->out, "%c%s.", g_ascii_toupper(*cli->command->purpose), cli->command->purpose + 1);
+	out_line(&cli->out, "%c%s.", g_ascii_toupper(*cli->command->purpose),
+		 cli->command->purpose + 1);
 	out_blank(&cli->out);
 	for (const GOptionEntry *option = options; option->long_name; option++) {
 		char letter[] = { '-', option->short_name, ',', ' ', '\0' };
-		g_autofree char *form = g_strdup_printf("%s--%s %s", option->short_name ? letter : "", option->long_name,
-							option->arg_description ? option->arg_description : "");
+		g_autofree char *form = g_strdup_printf(
+			"%s--%s %s", option->short_name ? letter : "", option->long_name,
+			option->arg_description ? option->arg_description : "");
 		out_line(&cli->out, "    %-*s%s", HELP_COLUMN, form, option->description);
 	}
 }
@@ -29,7 +32,8 @@ static bool refuse_option(const char *arg, const GOptionEntry *options, GError *
 	for (; options->long_name; options++)
 		g_ptr_array_add(names, (char *)options->long_name);
 	g_ptr_array_add(names, NULL);
-	g_autofree char *name = g_strndup(arg + strspn(arg, "-"), strcspn(arg + strspn(arg, "-"), "="));
+	g_autofree char *name =
+		g_strndup(arg + strspn(arg, "-"), strcspn(arg + strspn(arg, "-"), "="));
 	return error_fail(error, ERROR_INPUT, "unknown option '%s'; did you mean '--%s'?", arg,
 			  text_nearest((const char *const *)names->pdata, name));
 }
@@ -68,8 +72,9 @@ static bool parse_options(Cli *cli, const GOptionEntry *options, void *data, GEr
 	g_auto(GStrv) args = g_strv_builder_end(builder);
 	g_autoptr(GError) failure = NULL;
 	if (!g_option_context_parse_strv(context, &args, &failure))
-		return error_fail(error, ERROR_INPUT, "%c%s; see 'git crucible %s -h'", g_ascii_tolower(*failure->message),
-				  failure->message + 1, cli->command->name);
+		return error_fail(error, ERROR_INPUT, "%c%s; see 'git crucible %s -h'",
+				  g_ascii_tolower(*failure->message), failure->message + 1,
+				  cli->command->name);
 	return keep_arguments(cli, args, options, error);
 }
 
@@ -77,7 +82,8 @@ bool cli_parse(Cli *cli, const Syntax *syntax, GError **error)
 {
 	gboolean json = FALSE, help = FALSE;
 	const GOptionEntry common[] = { OPTION_FLAG("json", 0, &json, "print one JSON document"),
-					OPTION_FLAG("help", 'h', &help, "print this help"), { 0 } };
+					OPTION_FLAG("help", 'h', &help, "print this help"),
+					{ 0 } };
 	const GOptionEntry *tables[] = { syntax->options, syntax->more, common };
 	g_autoptr(GArray) all = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
 	for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
@@ -94,7 +100,8 @@ bool cli_parse(Cli *cli, const Syntax *syntax, GError **error)
 	int count = (int)g_strv_length(cli->args);
 	if (count < syntax->fewest || (syntax->most >= 0 && count > syntax->most))
 		return error_fail(error, ERROR_INPUT, "too %s arguments\nusage: git crucible %s %s",
-				  count < syntax->fewest ? "few" : "many", cli->command->name, cli->command->synopsis);
+				  count < syntax->fewest ? "few" : "many", cli->command->name,
+				  cli->command->synopsis);
 	if (!session_open(&cli->session, error))
 		return false;
 	output_configure(&cli->out, cli->session.repo);
@@ -103,14 +110,18 @@ bool cli_parse(Cli *cli, const Syntax *syntax, GError **error)
 
 const char *cli_resolve(const Cli *cli, const char *revision, GError **error)
 {
-	g_autofree char *commit = repo_resolve(cli->session.repo, revision ? revision : "HEAD", error);
+	g_autofree char *commit =
+		repo_resolve(cli->session.repo, revision ? revision : "HEAD", error);
 	return g_intern_string(commit);
 }
 
 bool cli_check_reason(const char *reason, GError **error)
 {
-	return !reason || (strlen(reason) <= LIMIT_REASON_BYTES && g_utf8_validate(reason, -1, NULL)) ||
-	       error_fail(error, ERROR_INPUT, "the reason cannot be stored; give at most %d bytes of UTF-8", LIMIT_REASON_BYTES);
+	return !reason ||
+	       (strlen(reason) <= LIMIT_REASON_BYTES && g_utf8_validate(reason, -1, NULL)) ||
+	       error_fail(error, ERROR_INPUT,
+			  "the reason cannot be stored; give at most %d bytes of UTF-8",
+			  LIMIT_REASON_BYTES);
 }
 
 static void warn_unreadable(Cli *cli)
@@ -118,13 +129,16 @@ static void warn_unreadable(Cli *cli)
 	size_t count = cli->session.store ? store_unreadable(cli->session.store) : 0;
 	if (count)
 		session_say(&cli->session, SAY_WARNING,
-			    "passed over %zu line%s in the notes: damaged, from a newer git crucible, or copied from another commit",
+			    "passed over %zu line%s in the notes: damaged, from a newer git "
+			    "crucible, or copied from another commit",
 			    count, text_plural(count));
 }
 
 int cli_run(const Subcommand *command, char **args)
 {
-	Cli cli = { .command = command, .args = g_strdupv(args), .session = { .say = progress_say, .say_data = &cli.progress } };
+	Cli cli = { .command = command,
+		    .args = g_strdupv(args),
+		    .session = { .say = progress_say, .say_data = &cli.progress } };
 	output_init(&cli.out);
 	progress_init(&cli.progress);
 	g_autoptr(GError) error = NULL;

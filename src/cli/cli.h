@@ -31,14 +31,20 @@ struct Cli {
 int cli_run(const Subcommand *command, char **args);
 
 /* A row of an option table. Strings are taken as bytes, whatever the locale, and need g_free(). */
-#define OPTION_FLAG(name, letter, target, help) { name, letter, 0, G_OPTION_ARG_NONE, target, help, NULL }
-#define OPTION_STRING(name, letter, target, argument, help) { name, letter, 0, G_OPTION_ARG_FILENAME, target, help, argument }
+#define OPTION_FLAG(name, letter, target, help)                                                    \
+	{                                                                                          \
+		name, letter, 0, G_OPTION_ARG_NONE, target, help, NULL                             \
+	}
+#define OPTION_STRING(name, letter, target, argument, help)                                        \
+	{                                                                                          \
+		name, letter, 0, G_OPTION_ARG_FILENAME, target, help, argument                     \
+	}
 
 typedef struct {
 	const GOptionEntry *options; /* ends with a zeroed row; --json and -h are added */
 	const GOptionEntry *more;    /* a second table, or NULL */
-	void *data;		     /* for callbacks */
-	int fewest, most;	     /* arguments; `most` -1: any number */
+	void *data;                  /* for callbacks */
+	int fewest, most;            /* arguments; `most` -1: any number */
 	bool needs_config;
 } Syntax;
 
@@ -51,7 +57,9 @@ const char *cli_resolve(const Cli *cli, const char *revision, GError **error);
 /* Whether `reason`, which may be NULL, is fit to store. */
 bool cli_check_reason(const char *reason, GError **error);
 
-#define SHALLOW_WARNING "this clone is shallow, so its history is cut and earlier measurements are out of sight; 'git fetch --unshallow' gets the rest"
+#define SHALLOW_WARNING                                                                            \
+	"this clone is shallow, so its history is cut and earlier measurements are out of sight; " \
+	"'git fetch --unshallow' gets the rest"
 
 bool cmd_add(Cli *cli, GError **error);
 bool cmd_bisect(Cli *cli, GError **error);

@@ -28,9 +28,13 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_release)
 static GPtrArray *prepare(Cli *cli, Runner *runner, const Options *options, GError **error)
 {
 	Session *session = &cli->session;
-	const char *const *names = options->series ? (const char *const *)options->series : (const char *[]){ NULL };
-	session->config = options->recipe.complete ? recipe_flags_config(&options->recipe, names[0], error) : config_load(session->repo, error);
-	g_autoptr(GPtrArray) summaries = session->config ? config_select(session->config, names, error) : NULL;
+	const char *const *names =
+		options->series ? (const char *const *)options->series : (const char *[]){ NULL };
+	session->config = options->recipe.complete
+				  ? recipe_flags_config(&options->recipe, names[0], error)
+				  : config_load(session->repo, error);
+	g_autoptr(GPtrArray) summaries =
+		session->config ? config_select(session->config, names, error) : NULL;
 	if (!summaries)
 		return NULL;
 	ptr_array_each (Summary, summary, summaries)
@@ -40,11 +44,13 @@ static GPtrArray *prepare(Cli *cli, Runner *runner, const Options *options, GErr
 }
 
 /* Without a second commit it is the work tree, if that differs from HEAD: as with `git diff`. */
-static bool resolve_sides(Cli *cli, Runner *runner, const Options *options, ComparingRequest *request, GError **error)
+static bool resolve_sides(Cli *cli, Runner *runner, const Options *options,
+			  ComparingRequest *request, GError **error)
 {
 	const Repo *repo = cli->session.repo;
 	if (options->uncommitted && cli->args[1])
-		return error_fail(error, ERROR_INPUT, "--uncommitted is the second side; leave out '%s'", cli->args[1]);
+		return error_fail(error, ERROR_INPUT,
+				  "--uncommitted is the second side; leave out '%s'", cli->args[1]);
 	request->base = cli_resolve(cli, cli->args[0], error);
 	request->head = request->base ? cli_resolve(cli, cli->args[1], error) : NULL;
 	if (!request->head || cli->args[1] || !(options->uncommitted || repo_is_dirty(repo)))
@@ -59,8 +65,10 @@ static const char *interval(Output *out, const Comparison *result, const char *u
 	if (!(result->high > result->low) || !isfinite(result->high - result->low))
 		return "";
 	bool relative = result->base != 0;
-	g_autofree char *low = relative ? unit_format_percent(result->low / fabs(result->base)) : unit_format_signed(result->low, unit);
-	g_autofree char *high = relative ? unit_format_percent(result->high / fabs(result->base)) : unit_format_signed(result->high, unit);
+	g_autofree char *low = relative ? unit_format_percent(result->low / fabs(result->base))
+					: unit_format_signed(result->low, unit);
+	g_autofree char *high = relative ? unit_format_percent(result->high / fabs(result->base))
+					 : unit_format_signed(result->high, unit);
 	return out_keep(out, g_strdup_printf("[%s, %s]", low, high));
 }
 
@@ -69,7 +77,8 @@ static const char *verdict_of(const Contrast *contrast)
 	return contrast->failure ? "failed" : change_verdict_names[contrast->result.verdict];
 }
 
-static void print_text(Output *out, const ComparingRequest *request, bool uncommitted, const GArray *contrasts)
+static void print_text(Output *out, const ComparingRequest *request, bool uncommitted,
+		       const GArray *contrasts)
 {
 	Table table = table_new("lrrlll");
 	table_cell(&table, STYLE_DIM, "series");
@@ -82,21 +91,27 @@ static void print_text(Output *out, const ComparingRequest *request, bool uncomm
 	array_each (Contrast, contrast, contrasts) {
 		const Comparison *result = &contrast->result;
 		const char *unit = contrast->subject->series.unit;
-		Style style = result->verdict == CHANGE_WORSE ? STYLE_BAD : result->verdict == CHANGE_BETTER ? STYLE_GOOD : STYLE_PLAIN;
+		Style style = result->verdict == CHANGE_WORSE    ? STYLE_BAD
+			      : result->verdict == CHANGE_BETTER ? STYLE_GOOD
+								 : STYLE_PLAIN;
 		table_cell(&table, STYLE_BOLD, "%s", contrast->subject->series.name);
 		table_cell(&table, STYLE_PLAIN, "%s", present_value(out, result->base, unit));
 		table_cell(&table, STYLE_PLAIN, "%s", present_value(out, result->head, unit));
-		table_cell(&table, style, "%s", present_change(out, result->base, result->head, unit));
-		table_cell(&table, STYLE_DIM, "%s", result->low == result->high ? "exact" : interval(out, result, unit));
+		table_cell(&table, style, "%s",
+			   present_change(out, result->base, result->head, unit));
+		table_cell(&table, STYLE_DIM, "%s",
+			   result->low == result->high ? "exact" : interval(out, result, unit));
 		table_cell(&table, style, "%s", verdict_of(contrast));
 		unsure |= !contrast->failure && result->verdict == CHANGE_UNSURE;
 	}
 	out_table(out, "", &table);
 	if (unsure)
-		out_line(out, "unsure: the runs were too few for this noise; a larger --budget allows more");
+		out_line(out, "unsure: the runs were too few for this noise; a larger --budget "
+			      "allows more");
 }
 
-static cJSON *document(const ComparingRequest *request, const Runner *runner, Cost start, const GArray *contrasts)
+static cJSON *document(const ComparingRequest *request, const Runner *runner, Cost start,
+		       const GArray *contrasts)
 {
 	cJSON *object = cJSON_CreateObject();
 	json_put_string(object, "base", request->base);
@@ -121,7 +136,8 @@ static cJSON *document(const ComparingRequest *request, const Runner *runner, Co
 	return object;
 }
 
-static bool compare(Cli *cli, Runner *runner, const ComparingRequest *request, const GPtrArray *subjects, GError **error)
+static bool compare(Cli *cli, Runner *runner, const ComparingRequest *request,
+		    const GPtrArray *subjects, GError **error)
 {
 	g_autoptr(GArray) contrasts = array_new(Contrast);
 	g_array_set_clear_func(contrasts, (GDestroyNotify)contrast_release);
@@ -129,7 +145,8 @@ static bool compare(Cli *cli, Runner *runner, const ComparingRequest *request, c
 		g_array_append_val(contrasts, ((Contrast){ subject }));
 	Cost start = runner_cost(runner, (Cost){ 0 });
 	interrupt_defer();
-	bool compared = comparing_run(runner, request, array_data(Contrast, contrasts), (int)contrasts->len, error);
+	bool compared = comparing_run(runner, request, array_data(Contrast, contrasts),
+				      (int)contrasts->len, error);
 	if (compared && cli->json)
 		out_json(&cli->out, document(request, runner, start, contrasts));
 	else if (compared)
@@ -137,7 +154,10 @@ static bool compare(Cli *cli, Runner *runner, const ComparingRequest *request, c
 	array_each (Contrast, contrast, contrasts) {
 		if (contrast->failure)
 			progress_error(contrast->failure->message);
-		cli->status = MAX(cli->status, contrast->failure ? EXIT_BROKEN : contrast->result.verdict == CHANGE_WORSE ? EXIT_NEGATIVE : EXIT_DONE);
+		cli->status =
+			MAX(cli->status, contrast->failure                          ? EXIT_BROKEN
+					 : contrast->result.verdict == CHANGE_WORSE ? EXIT_NEGATIVE
+										    : EXIT_DONE);
 	}
 	return runner_record(runner, "Record measurements", compared ? error : NULL) && compared;
 }
@@ -147,18 +167,27 @@ bool cmd_compare(Cli *cli, GError **error)
 	g_auto(Options) options = { 0 };
 	recipe_flags_init(&options.recipe);
 	const GOptionEntry entries[] = {
-		{ "series", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options.series, "only this series or experiment; repeatable", "NAME" },
-		OPTION_FLAG("uncommitted", 0, &options.uncommitted, "the work tree is the second side, even if only new files differ"),
-		OPTION_STRING("confidence", 0, &options.confidence, "LEVEL", "how sure to be of all verdicts (default 97%)"),
-		OPTION_STRING("budget", 0, &options.budget, "AMOUNT", "stop after this: 30min or 200runs"),
+		{ "series", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options.series,
+		  "only this series or experiment; repeatable", "NAME" },
+		OPTION_FLAG("uncommitted", 0, &options.uncommitted,
+			    "the work tree is the second side, even if only new files differ"),
+		OPTION_STRING("confidence", 0, &options.confidence, "LEVEL",
+			      "how sure to be of all verdicts (default 97%)"),
+		OPTION_STRING("budget", 0, &options.budget, "AMOUNT",
+			      "stop after this: 30min or 200runs"),
 		{ 0 },
 	};
 	ComparingRequest request = { 0 };
-	if (!cli_parse(cli, &(Syntax){ entries, recipe_flags_options(&options.recipe), &options.recipe, 1, 2 }, error) ||
+	if (!cli_parse(cli,
+		       &(Syntax){ entries, recipe_flags_options(&options.recipe), &options.recipe,
+				  1, 2 },
+		       error) ||
 	    !confidence_parse(options.confidence, &request.confidence, error) ||
 	    (options.budget && !budget_parse(options.budget, &request.budget, error)))
 		return false;
 	g_autoptr(Runner) runner = runner_new(&cli->session);
-	g_autoptr(GPtrArray) subjects = resolve_sides(cli, runner, &options, &request, error) ? prepare(cli, runner, &options, error) : NULL;
+	g_autoptr(GPtrArray) subjects = resolve_sides(cli, runner, &options, &request, error)
+						? prepare(cli, runner, &options, error)
+						: NULL;
 	return subjects && compare(cli, runner, &request, subjects, error);
 }

@@ -13,9 +13,11 @@ static bool print_state(Cli *cli, const char *id, GError **error)
 	if (cli->json)
 		out_json(&cli->out, document_regression(regression));
 	else if (decision->resolved)
-		out_line(&cli->out, "%s (%s) is resolved as %s", regression->id, regression->move.series.name, decision->how);
+		out_line(&cli->out, "%s (%s) is resolved as %s", regression->id,
+			 regression->move.series.name, decision->how);
 	else
-		out_line(&cli->out, "%s (%s) is open", regression->id, regression->move.series.name);
+		out_line(&cli->out, "%s (%s) is open", regression->id,
+			 regression->move.series.name);
 	return true;
 }
 
@@ -31,12 +33,14 @@ static bool decide(Cli *cli, const char *how, const char *reason, GError **error
 	g_autofree char *who = repo_identity(cli->session.repo);
 	Decision decision = { how != NULL, how, who ? who : "someone", NULL, reason ? reason : "" };
 	const Decision *standing = &regression->lead->decision;
-	bool repeats = standing->resolved == decision.resolved && !g_strcmp0(standing->how, how) && (!reason || !g_strcmp0(standing->why, reason));
+	bool repeats = standing->resolved == decision.resolved && !g_strcmp0(standing->how, how) &&
+		       (!reason || !g_strcmp0(standing->why, reason));
 	if (repeats)
 		session_say(&cli->session, SAY_NOTICE, "it already was; nothing is recorded");
 	else
 		regression_decide(store, regression->lead, &decision);
-	return store_commit(store, how ? "Resolve a regression" : "Reopen a regression", error) && print_state(cli, regression->id, error);
+	return store_commit(store, how ? "Resolve a regression" : "Reopen a regression", error) &&
+	       print_state(cli, regression->id, error);
 }
 
 bool cmd_resolve(Cli *cli, GError **error)
@@ -52,13 +56,16 @@ bool cmd_resolve(Cli *cli, GError **error)
 	if (!cli_parse(cli, &(Syntax){ options, .fewest = 1, .most = 1 }, error))
 		return false;
 	if (fixed && accepted)
-		return error_fail(error, ERROR_INPUT, "--fixed and --accepted contradict each other; give one");
+		return error_fail(error, ERROR_INPUT,
+				  "--fixed and --accepted contradict each other; give one");
 	return decide(cli, fixed ? "fixed" : "accepted", reason, error);
 }
 
 bool cmd_reopen(Cli *cli, GError **error)
 {
 	g_autofree char *reason = NULL;
-	const GOptionEntry options[] = { OPTION_STRING("reason", 'm', &reason, "TEXT", "why"), { 0 } };
-	return cli_parse(cli, &(Syntax){ options, .fewest = 1, .most = 1 }, error) && decide(cli, NULL, reason, error);
+	const GOptionEntry options[] = { OPTION_STRING("reason", 'm', &reason, "TEXT", "why"),
+					 { 0 } };
+	return cli_parse(cli, &(Syntax){ options, .fewest = 1, .most = 1 }, error) &&
+	       decide(cli, NULL, reason, error);
 }

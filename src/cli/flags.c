@@ -37,9 +37,11 @@ static gboolean take_executor(const char *flag, const char *value, void *data, G
 	while (strcmp(executors[executor].flag, flag + 2) != 0)
 		executor++;
 	if (flags->complete && (executor != flags->executor || executor != EXECUTOR_FILESIZE))
-		return error_fail(error, ERROR_INPUT, "give only one of --size, --output, --time and --instructions");
+		return error_fail(error, ERROR_INPUT,
+				  "give only one of --size, --output, --time and --instructions");
 	if (!flags->complete) {
-		add_setting(flags, key_find(SCOPE_SUMMARY, "executor", NULL), executor_names[executor], NULL);
+		add_setting(flags, key_find(SCOPE_SUMMARY, "executor", NULL),
+			    executor_names[executor], NULL);
 		flags->target = g_intern_string(value);
 	}
 	add_setting(flags, key_find(SCOPE_SUMMARY, executors[executor].key, NULL), value, flag);
@@ -48,7 +50,8 @@ static gboolean take_executor(const char *flag, const char *value, void *data, G
 	return true;
 }
 
-static gboolean take_key(const char *flag, const char *value, void *data, GError **error G_GNUC_UNUSED)
+static gboolean take_key(const char *flag, const char *value, void *data,
+			 GError **error G_GNUC_UNUSED)
 {
 	for (const Key *key = keys; key->name; key++)
 		if (!g_strcmp0(key->flag, flag + 2))
@@ -56,9 +59,16 @@ static gboolean take_key(const char *flag, const char *value, void *data, GError
 	return true;
 }
 
-static void add_option(RecipeFlags *flags, const char *flag, GOptionArgFunc take, const char *argument, const char *help)
+static void add_option(RecipeFlags *flags, const char *flag, GOptionArgFunc take,
+		       const char *argument, const char *help)
 {
-	GOptionEntry option = { flag, 0, argument ? G_OPTION_FLAG_FILENAME : G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, (void *)take, help, argument };
+	GOptionEntry option = { flag,
+				0,
+				argument ? G_OPTION_FLAG_FILENAME : G_OPTION_FLAG_NO_ARG,
+				G_OPTION_ARG_CALLBACK,
+				(void *)take,
+				help,
+				argument };
 	g_array_append_val(flags->options, option);
 }
 
@@ -67,7 +77,8 @@ void recipe_flags_init(RecipeFlags *flags)
 	*flags = (RecipeFlags){ g_array_new(TRUE, TRUE, sizeof(GOptionEntry)), array_new(Setting) };
 	g_array_set_clear_func(flags->settings, setting_clear);
 	for (size_t i = 0; i < G_N_ELEMENTS(executors); i++)
-		add_option(flags, executors[i].flag, take_executor, executors[i].argument, executors[i].help);
+		add_option(flags, executors[i].flag, take_executor, executors[i].argument,
+			   executors[i].help);
 	for (const Key *key = keys; key->name; key++)
 		if (key->flag)
 			add_option(flags, key->flag, take_key, key->argument, key->help);
@@ -104,7 +115,8 @@ bool recipe_flags_apply(const RecipeFlags *flags, Summary *summary, GError **err
 
 static bool defines_number(const Key *key)
 {
-	static const char *const others[] = { "threshold", "limit", "better", "timeout", "path", "incremental", NULL };
+	static const char *const others[] = { "threshold", "limit",       "better", "timeout",
+					      "path",      "incremental", NULL };
 	return text_index(others, key->name) < 0;
 }
 
@@ -145,9 +157,13 @@ static char *without_private(const char *value, const Repo *repo)
 		g_string_replace(text, repo->work_tree, "$REPOSITORY", 0);
 	if (strlen(g_get_home_dir()) > 1)
 		g_string_replace(text, g_get_home_dir(), "$HOME", 0);
-	g_autoptr(GRegex) local = g_regex_new("(?<![\\w.$~/}-])/(?!(?:dev|usr|bin)/)(?:[\\w.+@-]++/)++", G_REGEX_RAW, 0, NULL);
-	g_autoptr(GRegex) secret = g_regex_new("(?i)(?:token|secret|passw(?:or)?d|key)\\w*+=\\K(?:'[^']*+'|\"[^\"]*+\"|\\S++)|://\\K[^/\\s]+(?=@)", G_REGEX_RAW, 0, NULL);
-	g_autofree char *without_paths = g_regex_replace_literal(local, text->str, -1, 0, ".../", 0, NULL);
+	g_autoptr(GRegex) local = g_regex_new(
+		"(?<![\\w.$~/}-])/(?!(?:dev|usr|bin)/)(?:[\\w.+@-]++/)++", G_REGEX_RAW, 0, NULL);
+	g_autoptr(GRegex) secret = g_regex_new("(?i)(?:token|secret|passw(?:or)?d|key)\\w*+=\\K(?:'"
+					       "[^']*+'|\"[^\"]*+\"|\\S++)|://\\K[^/\\s]+(?=@)",
+					       G_REGEX_RAW, 0, NULL);
+	g_autofree char *without_paths =
+		g_regex_replace_literal(local, text->str, -1, 0, ".../", 0, NULL);
 	return g_regex_replace_literal(secret, without_paths, -1, 0, "...", 0, NULL);
 }
 
@@ -155,10 +171,12 @@ char *recipe_flags_describe(const RecipeFlags *flags, const Repo *repo)
 {
 	GString *text = g_string_new("");
 	array_each (Setting, setting, flags->settings) {
-		g_autofree char *value = setting->value ? without_private(setting->value, repo) : NULL;
+		g_autofree char *value =
+			setting->value ? without_private(setting->value, repo) : NULL;
 		g_autofree char *word = value ? text_shell_word(value) : NULL;
 		if (setting->flag)
-			g_string_append_printf(text, "%s%s%s%s", text->len ? " " : "", setting->flag, word ? " " : "", word ? word : "");
+			g_string_append_printf(text, "%s%s%s%s", text->len ? " " : "",
+					       setting->flag, word ? " " : "", word ? word : "");
 	}
 	return g_string_free(text, !text->len);
 }
@@ -166,8 +184,11 @@ char *recipe_flags_describe(const RecipeFlags *flags, const Repo *repo)
 bool confidence_parse(const char *text, double *confidence, GError **error)
 {
 	Quantity given = { DEFAULT_CONFIDENCE, "" };
-	bool readable = !text || (quantity_parse(text, &given, NULL) && (!*given.unit || !strcmp(given.unit, "%")));
+	bool readable = !text || (quantity_parse(text, &given, NULL) &&
+				  (!*given.unit || !strcmp(given.unit, "%")));
 	*confidence = *given.unit || given.value > 1 ? given.value / 100 : given.value;
 	return (readable && *confidence >= 0.5 && *confidence <= 0.99999) ||
-	       error_fail(error, ERROR_INPUT, "'%s' is no confidence; give one from 50%% to 99.999%%, such as 99%%", text);
+	       error_fail(error, ERROR_INPUT,
+			  "'%s' is no confidence; give one from 50%% to 99.999%%, such as 99%%",
+			  text);
 }

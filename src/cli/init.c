@@ -8,7 +8,8 @@
 #include "config/syntax.h"
 
 static const char header[] =
-	"# What git crucible measures. The syntax is git's; 'git crucible --help' lists every key.\n"
+	"# What git crucible measures. The syntax is git's; 'git crucible --help' lists every "
+	"key.\n"
 	"# Put a command in double quotes if it holds any of ; # \" \\\n"
 	"\n"
 	"[crucible]\n"
@@ -40,7 +41,8 @@ static const char examples[] =
 
 static void append_section(GString *text, const RecipeFlags *flags, Scope scope, const char *name)
 {
-	g_string_append_printf(text, "[%s \"%s\"]\n", scope == SCOPE_SUMMARY ? "summary" : "experiment", name);
+	g_string_append_printf(text, "[%s \"%s\"]\n",
+			       scope == SCOPE_SUMMARY ? "summary" : "experiment", name);
 	array_each (Setting, setting, flags->settings) {
 		g_autofree char *value = syntax_quote(setting->value ? setting->value : "true");
 		if (setting->key->scope == scope)
@@ -50,16 +52,24 @@ static void append_section(GString *text, const RecipeFlags *flags, Scope scope,
 
 static bool append_recipe(GString *text, const RecipeFlags *flags, const char *name, GError **error)
 {
-	static const char *const default_names[] = { "app/size", "app/output", "app/time", "app/instructions" };
+	static const char *const default_names[] = { "app/size", "app/output", "app/time",
+						     "app/instructions" };
 	if (name && strpbrk(name, "\"\\"))
-		return error_fail(error, ERROR_INPUT, "'%s' cannot be written as a section's name; choose one without quotes or backslashes", name);
-	g_autoptr(Config) config = recipe_flags_config(flags, name ? name : default_names[flags->executor], error);
+		return error_fail(error, ERROR_INPUT,
+				  "'%s' cannot be written as a section's name; choose one without "
+				  "quotes or backslashes",
+				  name);
+	g_autoptr(Config) config =
+		recipe_flags_config(flags, name ? name : default_names[flags->executor], error);
 	if (!config)
 		return false;
 	const Summary *summary = config->summaries->pdata[0];
-	g_string_append(text, "# How to build a commit. The steps run in order, in a clean checkout.\n");
+	g_string_append(text,
+			"# How to build a commit. The steps run in order, in a clean checkout.\n");
 	append_section(text, flags, SCOPE_EXPERIMENT, summary->experiment->name);
-	g_string_append(text, "\n# One number that it yields. Add a section like this for each further one.\n");
+	g_string_append(
+		text,
+		"\n# One number that it yields. Add a section like this for each further one.\n");
 	append_section(text, flags, SCOPE_SUMMARY, summary->name);
 	return true;
 }
@@ -72,21 +82,30 @@ bool cmd_init(Cli *cli, GError **error)
 		return false;
 	const char *root = cli->session.repo->work_tree;
 	if (!root)
-		return error_fail(error, ERROR_INPUT, "there is no work tree here; run this in a checkout");
+		return error_fail(error, ERROR_INPUT,
+				  "there is no work tree here; run this in a checkout");
 	g_autofree char *path = g_build_filename(root, CONFIG_FILE, NULL);
 	if (!lstat(path, &(struct stat){ 0 }))
-		return error_fail(error, ERROR_INPUT, "'%s' exists already; edit it, or remove it first", path);
+		return error_fail(error, ERROR_INPUT,
+				  "'%s' exists already; edit it, or remove it first", path);
 	if (!flags.complete && (flags.settings->len || cli->args[0]))
-		return error_fail(error, ERROR_INPUT, "say what to measure too, with --size FILE, --time CMD or --output CMD");
-	g_autoptr(GString) text = g_string_append(g_string_new(header), flags.complete ? "" : examples);
-	if ((flags.complete && !append_recipe(text, &flags, cli->args[0], error)) || !g_file_set_contents(path, text->str, -1, error))
+		return error_fail(
+			error, ERROR_INPUT,
+			"say what to measure too, with --size FILE, --time CMD or --output CMD");
+	g_autoptr(GString) text =
+		g_string_append(g_string_new(header), flags.complete ? "" : examples);
+	if ((flags.complete && !append_recipe(text, &flags, cli->args[0], error)) ||
+	    !g_file_set_contents(path, text->str, -1, error))
 		return false;
 	if (cli->json) {
 		cJSON *document = cJSON_CreateObject();
 		json_put_string(document, "path", path);
 		out_json(&cli->out, document);
 	} else {
-		out_line(&cli->out, "wrote " CONFIG_FILE "; %scommit it, and measure HEAD with 'git crucible run'", flags.complete ? "" : "fill it in, ");
+		out_line(&cli->out,
+			 "wrote " CONFIG_FILE
+			 "; %scommit it, and measure HEAD with 'git crucible run'",
+			 flags.complete ? "" : "fill it in, ");
 	}
 	return true;
 }

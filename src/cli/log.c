@@ -31,16 +31,19 @@ static void add_mark(Table *table, const Point *point)
 		table_cell(table, STYLE_DIM, "%s", point->recipe_changed ? "new recipe" : "");
 		return;
 	}
-	const char *role = !point->blamed ? "regression" : point->detected ? "regression, culprit" : "culprit of";
+	const char *role = !point->blamed    ? "regression"
+			   : point->detected ? "regression, culprit"
+					     : "culprit of";
 	bool resolved = regression->decision.resolved;
-	table_cell(table, resolved ? STYLE_DIM : STYLE_BAD, "%s %s%s%s", role, regression->id, resolved ? " (resolved)" : "",
-		   point->recipe_changed ? ", new recipe" : "");
+	table_cell(table, resolved ? STYLE_DIM : STYLE_BAD, "%s %s%s%s", role, regression->id,
+		   resolved ? " (resolved)" : "", point->recipe_changed ? ", new recipe" : "");
 }
 
 static void print_track(Output *out, const Track *track, GHashTable *commits)
 {
 	out_text(out, STYLE_BOLD, "%s", track->series.name);
-	out_line(out, "  %s  %s, %s is better", out_keep(out, track_sparkline(track, SPARKLINE_WIDTH)), track->series.platform,
+	out_line(out, "  %s  %s, %s is better",
+		 out_keep(out, track_sparkline(track, SPARKLINE_WIDTH)), track->series.platform,
 		 direction_names[track->series.better]);
 	Table table = table_new("lrlll");
 	array_each (Point, point, track->points) {
@@ -48,10 +51,15 @@ static void print_track(Output *out, const Track *track, GHashTable *commits)
 		const char *unit = measurement->series.unit;
 		table_cell(&table, STYLE_ID, SHORT_ID, point->commit);
 		table_cell(&table, STYLE_PLAIN, "%s", present_value(out, measurement->value, unit));
-		table_cell(&table, change_style(track->series.better, point->before, measurement->value), "%s",
-			   point->before == measurement->value ? "=" : present_change(out, point->before, measurement->value, unit));
+		table_cell(&table,
+			   change_style(track->series.better, point->before, measurement->value),
+			   "%s",
+			   point->before == measurement->value
+				   ? "="
+				   : present_change(out, point->before, measurement->value, unit));
 		add_mark(&table, point);
-		table_cell(&table, STYLE_PLAIN, "%s", present_subject(out, commits_find(commits, point->commit)));
+		table_cell(&table, STYLE_PLAIN, "%s",
+			   present_subject(out, commits_find(commits, point->commit)));
 	}
 	out_table(out, "  ", &table);
 }
@@ -79,7 +87,9 @@ static void explain_gaps(const Cli *cli, const Timeline *timeline, bool all)
 	if (session->repo->shallow)
 		session_say(session, SAY_WARNING, SHALLOW_WARNING);
 	if (store_is_empty(session->store, NOTES_MEASUREMENTS)) {
-		session_say(session, SAY_NOTICE, "nothing is measured in this clone yet; begin with 'git crucible run' or 'git crucible add'");
+		session_say(session, SAY_NOTICE,
+			    "nothing is measured in this clone yet; begin with 'git crucible run' "
+			    "or 'git crucible add'");
 		return;
 	}
 	if (!timeline->tracks->len && !cli->args[0])
@@ -87,9 +97,13 @@ static void explain_gaps(const Cli *cli, const Timeline *timeline, bool all)
 	for (char **name = cli->args; *name; name++) {
 		bool found = false;
 		ptr_array_each (const Track, track, timeline->tracks)
-			found |= series_selected((const char *[]){ *name, NULL }, track->series.name);
+			found |= series_selected((const char *[]){ *name, NULL },
+						 track->series.name);
 		if (!found)
-			session_say(session, SAY_NOTICE, "there are no measurements of '%s' on %s; 'git crucible log --all' shows every series", *name, where);
+			session_say(session, SAY_NOTICE,
+				    "there are no measurements of '%s' on %s; 'git crucible log "
+				    "--all' shows every series",
+				    *name, where);
 	}
 }
 
@@ -99,7 +113,8 @@ bool cmd_log(Cli *cli, GError **error)
 	gboolean all = FALSE;
 	g_autofree char *platform = NULL;
 	const GOptionEntry options[] = {
-		{ "max-count", 'n', 0, G_OPTION_ARG_INT, &count, "only the newest N measured commits", "N" },
+		{ "max-count", 'n', 0, G_OPTION_ARG_INT, &count,
+		  "only the newest N measured commits", "N" },
 		OPTION_FLAG("all", 0, &all, "every branch and tag, not only HEAD"),
 		OPTION_STRING("platform", 0, &platform, "NAME", "only this platform"),
 		{ 0 },
@@ -107,9 +122,13 @@ bool cmd_log(Cli *cli, GError **error)
 	if (!cli_parse(cli, &(Syntax){ options, .most = -1 }, error))
 		return false;
 	if (count < 1)
-		return error_fail(error, ERROR_INPUT, "'-n %d' would show nothing; give a count from 1", count);
-	MeasuredQuery query = { all ? GIT_ARGS("--ignore-missing", "--branches", "--remotes", "--tags", "HEAD", "--") : GIT_ARGS("--ignore-missing", "HEAD", "--"),
-				cli->args[0] ? (const char *const *)cli->args : NULL, g_intern_string(platform), count == G_MAXINT ? 0 : (size_t)count };
+		return error_fail(error, ERROR_INPUT,
+				  "'-n %d' would show nothing; give a count from 1", count);
+	MeasuredQuery query = { all ? GIT_ARGS("--ignore-missing", "--branches", "--remotes",
+					       "--tags", "HEAD", "--")
+				    : GIT_ARGS("--ignore-missing", "HEAD", "--"),
+				cli->args[0] ? (const char *const *)cli->args : NULL,
+				g_intern_string(platform), count == G_MAXINT ? 0 : (size_t)count };
 	g_autoptr(Timeline) timeline = timeline_load(cli->session.store, &query, error);
 	if (!timeline)
 		return false;

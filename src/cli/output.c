@@ -21,7 +21,9 @@ typedef struct {
 
 void output_init(Output *out)
 {
-	*out = (Output){ .text = g_string_new(""), .color = -1, .scratch = ptr_array_owning(g_free) };
+	*out = (Output){ .text = g_string_new(""),
+			 .color = -1,
+			 .scratch = ptr_array_owning(g_free) };
 }
 
 void output_configure(Output *out, Repo *repo)
@@ -34,16 +36,19 @@ static bool wants_color(Repo *repo)
 	const char *refusal = g_getenv("NO_COLOR");
 	if (!repo || (refusal && *refusal))
 		return false;
-	const char *setting = repo_config(repo, "color.crucible", repo_config(repo, "color.ui", "auto"));
+	const char *setting =
+		repo_config(repo, "color.crucible", repo_config(repo, "color.ui", "auto"));
 	if (!g_ascii_strcasecmp(setting, "always"))
 		return true;
 	bool terminal = isatty(STDOUT_FILENO) || g_getenv("GIT_PAGER_IN_USE");
-	return terminal && text_index(falsehoods, setting) < 0 && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+	return terminal && text_index(falsehoods, setting) < 0 &&
+	       g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 }
 
 static void write_out(Output *out)
 {
-	bool written = fwrite(out->text->str, 1, out->text->len, stdout) == out->text->len && !fflush(stdout);
+	bool written = fwrite(out->text->str, 1, out->text->len, stdout) == out->text->len &&
+		       !fflush(stdout);
 	/* A reader that has seen enough, such as head, is no failure. */
 	out->failed |= !written && errno != EPIPE;
 	g_string_truncate(out->text, 0);
@@ -64,8 +69,11 @@ static bool page(const Output *out, Repo *repo)
 	if (!pager || !*pager || !strcmp(pager, "cat"))
 		return false;
 	/* As git sets them. */
-	g_auto(GStrv) env = g_environ_setenv(g_environ_setenv(g_get_environ(), "LESS", "FRX", FALSE), "LV", "-c", FALSE);
-	Process process = { .argv = (const char *[]){ "/bin/sh", "-c", pager, NULL }, .env = env, .input = out->text->str };
+	g_auto(GStrv) env = g_environ_setenv(
+		g_environ_setenv(g_get_environ(), "LESS", "FRX", FALSE), "LV", "-c", FALSE);
+	Process process = { .argv = (const char *[]){ "/bin/sh", "-c", pager, NULL },
+			    .env = env,
+			    .input = out->text->str };
 	ProcessResult result;
 	/* Ctrl-C is the pager's to handle. */
 	interrupt_defer();
@@ -190,7 +198,8 @@ static void print_row(Output *out, const char *align, const int *widths, const C
 	for (size_t column = 0; align[column]; column++) {
 		int padding = widths[column] - text_width(cells[column].text);
 		if (*cells[column].text) {
-			g_string_append_printf(out->text, "%*s", gap + (align[column] == 'r' ? padding : 0), "");
+			g_string_append_printf(out->text, "%*s",
+					       gap + (align[column] == 'r' ? padding : 0), "");
 			append_styled(out, cells[column].style, cells[column].text);
 			gap = align[column] == 'r' ? 2 : padding + 2;
 		} else if (widths[column]) {

@@ -1,4 +1,5 @@
-/* Standard output. All text passes through text_printable(), so nothing in it acts on a terminal. */
+/* Standard output. All text passes through text_printable(), so nothing in it acts on a terminal.
+ */
 #ifndef CRUCIBLE_CLI_OUTPUT_H
 #define CRUCIBLE_CLI_OUTPUT_H
 

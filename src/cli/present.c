@@ -19,10 +19,12 @@ Style change_style(Direction better, double before, double after)
 const char *present_subject(Output *out, const Commit *commit)
 {
 	g_autofree char *tags = g_strjoinv(", ", commit->tags);
-	return *tags ? out_keep(out, g_strdup_printf("(%s) %s", tags, commit->subject)) : commit->subject;
+	return *tags ? out_keep(out, g_strdup_printf("(%s) %s", tags, commit->subject))
+		     : commit->subject;
 }
 
-void present_culprit(Output *out, const Blame *blame, const Commit *commit, const char *unit, double whole)
+void present_culprit(Output *out, const Blame *blame, const Commit *commit, const char *unit,
+		     double whole)
 {
 	double share = (blame->after - blame->before) / whole;
 	out_text(out, STYLE_BOLD, "culprit ");
@@ -32,15 +34,19 @@ void present_culprit(Output *out, const Blame *blame, const Commit *commit, cons
 		out_line(out, "  author   %s, %s", commit->author, commit->date);
 	out_line(out, "  subject  %s", present_subject(out, commit));
 	out_text(out, STYLE_PLAIN, "  change   ");
-	out_text(out, STYLE_BAD, "%s", isinf(blame->after) ? "its run hangs" : present_change(out, blame->before, blame->after, unit));
+	out_text(out, STYLE_BAD, "%s",
+		 isinf(blame->after) ? "its run hangs"
+				     : present_change(out, blame->before, blame->after, unit));
 	if (blame->margin > 0)
 		out_text(out, STYLE_PLAIN, " ± %s", present_value(out, blame->margin, unit));
 	if (isfinite(share) && !(blame->margin > 0))
 		out_text(out, STYLE_PLAIN, ", %.0f%% of the whole", 100 * share);
 	if (blame->confidence < 1)
-		out_text(out, STYLE_PLAIN, ", confidence %.1f%%", floor(1000 * blame->confidence) / 10);
+		out_text(out, STYLE_PLAIN, ", confidence %.1f%%",
+			 floor(1000 * blame->confidence) / 10);
 	out_blank(out);
-	/* The culprit matters more than its diffstat, which a partial clone may be unable to give. */
+	/* The culprit matters more than its diffstat, which a partial clone may be unable to give.
+	 */
 	g_autofree char *diffstat = *commit->id ? commit_diffstat(blame->commit, NULL) : NULL;
 	if (diffstat)
 		out_block(out, " ", diffstat);
@@ -51,7 +57,8 @@ static const char *assessment_remark(Output *out, const Assessment *assessment)
 	const Move *move = &assessment->move;
 	GString *remark = g_string_new("");
 	if (assessment->regression)
-		g_string_printf(remark, "%sregression %s", assessment->is_new ? "" : "known ", assessment->regression);
+		g_string_printf(remark, "%sregression %s", assessment->is_new ? "" : "known ",
+				assessment->regression);
 	else if (assessment->detection == DETECT_WITHIN_NOISE)
 		g_string_assign(remark, "within the noise");
 	else if (assessment->recipe_changed)
@@ -59,21 +66,27 @@ static const char *assessment_remark(Output *out, const Assessment *assessment)
 	else if (!move->baseline.commit)
 		g_string_assign(remark, "no earlier measurement");
 	if (criterion_over_limit(&move->criterion, move->detected.value))
-		g_string_append_printf(remark, "%spast its limit of %s", remark->len ? ", " : "",
-				       present_value(out, move->criterion.limit, move->series.unit));
+		g_string_append_printf(
+			remark, "%spast its limit of %s", remark->len ? ", " : "",
+			present_value(out, move->criterion.limit, move->series.unit));
 	return out_keep(out, g_string_free(remark, FALSE));
 }
 
 void present_assessment(Output *out, Table *table, const Assessment *assessment)
 {
 	const Move *move = &assessment->move;
-	const char *change = present_change(out, move->baseline.value, move->detected.value, move->series.unit);
+	const char *change =
+		present_change(out, move->baseline.value, move->detected.value, move->series.unit);
 	table_cell(table, STYLE_ID, SHORT_ID, move->detected.commit);
 	table_cell(table, STYLE_BOLD, "%s", move->series.name);
-	table_cell(table, STYLE_PLAIN, "%s", present_value(out, move->detected.value, move->series.unit));
-	table_cell(table, change_style(move->series.better, move->baseline.value, move->detected.value), "%s%s" SHORT_ID, change,
-		   *change ? " since " : "", *change ? move->baseline.commit : "");
-	table_cell(table, assessment->regression ? STYLE_BAD : STYLE_DIM, "%s", assessment_remark(out, assessment));
+	table_cell(table, STYLE_PLAIN, "%s",
+		   present_value(out, move->detected.value, move->series.unit));
+	table_cell(table,
+		   change_style(move->series.better, move->baseline.value, move->detected.value),
+		   "%s%s" SHORT_ID, change, *change ? " since " : "",
+		   *change ? move->baseline.commit : "");
+	table_cell(table, assessment->regression ? STYLE_BAD : STYLE_DIM, "%s",
+		   assessment_remark(out, assessment));
 }
 
 cJSON *assessment_document(const Assessment *assessment)
@@ -88,6 +101,7 @@ cJSON *assessment_document(const Assessment *assessment)
 	else
 		json_put(object, "baseline", cJSON_CreateNull());
 	json_put_string(object, "regression", assessment->regression);
-	json_put_bool(object, "over_limit", criterion_over_limit(&move->criterion, move->detected.value));
+	json_put_bool(object, "over_limit",
+		      criterion_over_limit(&move->criterion, move->detected.value));
 	return object;
 }

@@ -18,8 +18,10 @@ Style change_style(Direction better, double before, double after);
 /* Its tags in brackets, then its subject. */
 const char *present_subject(Output *out, const Commit *commit);
 
-/* A culprit with its author, subject, change and diffstat. `whole` is the change from end to end. */
-void present_culprit(Output *out, const Blame *blame, const Commit *commit, const char *unit, double whole);
+/* A culprit with its author, subject, change and diffstat. `whole` is the change from end to end.
+ */
+void present_culprit(Output *out, const Blame *blame, const Commit *commit, const char *unit,
+		     double whole);
 
 /* The columns of present_assessment(). */
 #define ASSESSMENT_COLUMNS "llrll"

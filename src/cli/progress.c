@@ -13,7 +13,8 @@
 
 void progress_init(Progress *progress)
 {
-	*progress = (Progress){ .live = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0,
+	*progress = (Progress){ .live = isatty(STDERR_FILENO) &&
+					g_strcmp0(g_getenv("TERM"), "dumb") != 0,
 				.status = g_string_new(""),
 				.printed_at = clock_seconds() };
 }
@@ -40,7 +41,8 @@ static void print(const char *label, const char *text)
 static void show(Progress *progress, const char *activity)
 {
 	const char *status = progress->status->str;
-	g_autofree char *raw = g_strconcat(status, *status && *activity ? ": " : "", activity, NULL);
+	g_autofree char *raw =
+		g_strconcat(status, *status && *activity ? ": " : "", activity, NULL);
 	g_autofree char *line = text_printable(raw, false);
 	struct winsize size = { 0 };
 	progress->printed_at = clock_seconds();
@@ -63,7 +65,8 @@ void progress_say(void *data, Say kind, const char *text)
 		g_string_assign(progress->status, text);
 		if (!*text)
 			clear(progress);
-		else if (clock_seconds() - progress->printed_at >= (progress->live ? LIVE_SECONDS : LOGGED_SECONDS))
+		else if (clock_seconds() - progress->printed_at >=
+			 (progress->live ? LIVE_SECONDS : LOGGED_SECONDS))
 			show(progress, "");
 	} else if (kind == SAY_ACTIVITY) {
 		if (*text || progress->live)

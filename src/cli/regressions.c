@@ -12,9 +12,12 @@ static void add_finding(Table *table, const Regression *lead)
 	array_each (Blame, blame, lead->culprits)
 		g_string_append_printf(text, " " SHORT_ID, blame->commit);
 	if (text->len)
-		table_cell(table, STYLE_PLAIN, "culprit%s%s", text_plural(lead->culprits->len), text->str);
+		table_cell(table, STYLE_PLAIN, "culprit%s%s", text_plural(lead->culprits->len),
+			   text->str);
 	else if (hunt)
-		table_cell(table, STYLE_DIM, "hunt: %s", hunt->state == HUNT_RUNNING ? "unfinished" : hunt_state_names[hunt->state]);
+		table_cell(table, STYLE_DIM, "hunt: %s",
+			   hunt->state == HUNT_RUNNING ? "unfinished"
+						       : hunt_state_names[hunt->state]);
 	else
 		table_cell(table, STYLE_DIM, "not hunted");
 }
@@ -23,17 +26,22 @@ static void print_text(Output *out, const GPtrArray *list)
 {
 	bool one_platform = true;
 	ptr_array_each (const Regression, lead, list)
-		one_platform &= lead->move.series.platform == ((Regression *)list->pdata[0])->move.series.platform;
+		one_platform &= lead->move.series.platform ==
+				((Regression *)list->pdata[0])->move.series.platform;
 	Table table = table_new("lllllll");
 	ptr_array_each (const Regression, lead, list) {
 		const Move *move = &lead->move;
 		bool resolved = lead->decision.resolved;
 		table_cell(&table, STYLE_ID, "%s", lead->id);
-		table_cell(&table, resolved ? STYLE_DIM : STYLE_BAD, "%s", resolved ? "resolved" : "open");
+		table_cell(&table, resolved ? STYLE_DIM : STYLE_BAD, "%s",
+			   resolved ? "resolved" : "open");
 		table_cell(&table, STYLE_BOLD, "%s", move->series.name);
 		table_cell(&table, STYLE_DIM, "%s", one_platform ? "" : move->series.platform);
-		table_cell(&table, STYLE_PLAIN, "%s", present_change(out, move->baseline.value, move->detected.value, move->series.unit));
-		table_cell(&table, STYLE_PLAIN, SHORT_ID ".." SHORT_ID, move->baseline.commit, move->detected.commit);
+		table_cell(&table, STYLE_PLAIN, "%s",
+			   present_change(out, move->baseline.value, move->detected.value,
+					  move->series.unit));
+		table_cell(&table, STYLE_PLAIN, SHORT_ID ".." SHORT_ID, move->baseline.commit,
+			   move->detected.commit);
 		add_finding(&table, lead);
 	}
 	out->paged = true;
@@ -46,10 +54,16 @@ static void explain_gaps(const Session *session, const Ledger *ledger, const GPt
 	if (session->repo->shallow)
 		session_say(session, SAY_WARNING, SHALLOW_WARNING);
 	else if (elsewhere)
-		session_say(session, SAY_NOTICE, "%u regression%s off HEAD and the tracked branches; --all lists them too", elsewhere, text_plural(elsewhere));
+		session_say(
+			session, SAY_NOTICE,
+			"%u regression%s off HEAD and the tracked branches; --all lists them too",
+			elsewhere, text_plural(elsewhere));
 	else if (!list->len)
-		session_say(session, SAY_NOTICE, store_is_empty(session->store, NOTES_MEASUREMENTS)
-			    ? "nothing is measured in this clone yet; begin with 'git crucible run' or 'git crucible add'" : "no regressions are recorded");
+		session_say(session, SAY_NOTICE,
+			    store_is_empty(session->store, NOTES_MEASUREMENTS)
+				    ? "nothing is measured in this clone yet; begin with 'git "
+				      "crucible run' or 'git crucible add'"
+				    : "no regressions are recorded");
 }
 
 bool cmd_regressions(Cli *cli, GError **error)
@@ -61,10 +75,12 @@ bool cmd_regressions(Cli *cli, GError **error)
 		{ 0 },
 	};
 	Session *session = &cli->session;
-	if (!cli_parse(cli, &(Syntax){ options }, error) || (!all && !session_load_config(session, error)))
+	if (!cli_parse(cli, &(Syntax){ options }, error) ||
+	    (!all && !session_load_config(session, error)))
 		return false;
 	g_autoptr(Ledger) ledger = ledger_load(session->store, error);
-	g_autoptr(GPtrArray) list = ledger ? regressions_list(session->repo, session->config, ledger, error) : NULL;
+	g_autoptr(GPtrArray) list =
+		ledger ? regressions_list(session->repo, session->config, ledger, error) : NULL;
 	if (!list)
 		return false;
 	explain_gaps(session, ledger, list);

@@ -9,16 +9,21 @@
 #include "view/documents.h"
 
 /* Only a person closes a regression, so those that rest on a retracted value are pointed out. */
-static bool point_out_regressions(const Session *session, const char *commit, const GPtrArray *retracted, GError **error)
+static bool point_out_regressions(const Session *session, const char *commit,
+				  const GPtrArray *retracted, GError **error)
 {
 	g_autoptr(Ledger) ledger = ledger_load(session->store, error);
 	if (!ledger)
 		return false;
 	ptr_array_each (const Regression, regression, ledger->all) {
 		const Move *move = &regression->move;
-		bool rests = !strcmp(move->baseline.commit, commit) || !strcmp(move->detected.commit, commit);
-		if (rests && !regression->lead->decision.resolved && measurements_find(retracted, &move->series, false))
-			session_say(session, SAY_NOTICE, "the regression %s rests on it and stays open; to close it: git crucible resolve %s",
+		bool rests = !strcmp(move->baseline.commit, commit) ||
+			     !strcmp(move->detected.commit, commit);
+		if (rests && !regression->lead->decision.resolved &&
+		    measurements_find(retracted, &move->series, false))
+			session_say(session, SAY_NOTICE,
+				    "the regression %s rests on it and stays open; to close it: "
+				    "git crucible resolve %s",
 				    regression->id, regression->id);
 	}
 	return true;
@@ -32,9 +37,11 @@ static void print(Cli *cli, const char *commit, const GPtrArray *retracted)
 		if (cli->json)
 			out_json_element(&cli->out, document_measurement(commit, measurement));
 		else
-			out_line(&cli->out, "retracted %s at " SHORT_ID ": %s, %u sample%s", measurement->series.name, commit,
-				 present_value(&cli->out, measurement->value, measurement->series.unit), measurement->samples->len,
-				 text_plural(measurement->samples->len));
+			out_line(&cli->out, "retracted %s at " SHORT_ID ": %s, %u sample%s",
+				 measurement->series.name, commit,
+				 present_value(&cli->out, measurement->value,
+					       measurement->series.unit),
+				 measurement->samples->len, text_plural(measurement->samples->len));
 	}
 	if (cli->json)
 		out_json_end_array(&cli->out);
@@ -46,22 +53,33 @@ bool cmd_retract(Cli *cli, GError **error)
 	g_autofree char *chosen = NULL;
 	g_autofree char *reason = NULL;
 	const GOptionEntry options[] = {
-		OPTION_STRING("rev", 0, &revision, "REV", "the commit that was measured (default HEAD)"),
-		OPTION_STRING("platform", 0, &chosen, "NAME", "where it was measured (default: here)"),
+		OPTION_STRING("rev", 0, &revision, "REV",
+			      "the commit that was measured (default HEAD)"),
+		OPTION_STRING("platform", 0, &chosen, "NAME",
+			      "where it was measured (default: here)"),
 		OPTION_STRING("reason", 'm', &reason, "TEXT", "why"),
 		{ 0 },
 	};
 	Session *session = &cli->session;
-	if (!cli_parse(cli, &(Syntax){ options, .fewest = 1, .most = 1 }, error) || !cli_check_reason(reason, error))
+	if (!cli_parse(cli, &(Syntax){ options, .fewest = 1, .most = 1 }, error) ||
+	    !cli_check_reason(reason, error))
 		return false;
 	const char *commit = cli_resolve(cli, revision, error);
-	const char *platform = !commit ? NULL : chosen ? g_intern_string(chosen) : machine_platform(session->repo, error);
-	g_autoptr(GPtrArray) found = platform ? measurements_read(session->store, commit, (const char *const *)cli->args, error) : NULL;
+	const char *platform = !commit  ? NULL
+			       : chosen ? g_intern_string(chosen)
+					: machine_platform(session->repo, error);
+	g_autoptr(GPtrArray) found =
+		platform ? measurements_read(session->store, commit, (const char *const *)cli->args,
+					     error)
+			 : NULL;
 	if (!found)
 		return false;
 	measurements_keep_platform(found, platform);
 	if (!found->len)
-		return error_fail(error, ERROR_INPUT, SHORT_ID " has no measurement of '%s' on %s; 'git crucible show " SHORT_ID "' lists those it has",
+		return error_fail(error, ERROR_INPUT,
+				  SHORT_ID
+				  " has no measurement of '%s' on %s; 'git crucible show " SHORT_ID
+				  "' lists those it has",
 				  commit, cli->args[0], platform, commit);
 	ptr_array_each (const Measurement, measurement, found)
 		measurement_retract(session->store, commit, measurement, reason);

@@ -12,14 +12,19 @@ static GPtrArray *list_range(const Cli *cli, const char *range, const char *dots
 {
 	g_autofree char *left = g_strndup(range, (gsize)(dots - range));
 	if (dots[2] == '.') {
-		error_set(error, ERROR_INPUT, "'%s' has two tips; write the range with two dots", range);
+		error_set(error, ERROR_INPUT, "'%s' has two tips; write the range with two dots",
+			  range);
 		return NULL;
 	}
 	const char *base = cli_resolve(cli, *left ? left : NULL, error);
 	const char *tip = base ? cli_resolve(cli, dots[2] ? dots + 2 : NULL, error) : NULL;
-	g_autoptr(GPtrArray) commits = tip ? history_list(GIT_ARGS("--topo-order", "--reverse", tip, "--not", base), NULL, error) : NULL;
+	g_autoptr(GPtrArray) commits =
+		tip ? history_list(GIT_ARGS("--topo-order", "--reverse", tip, "--not", base), NULL,
+				   error)
+		    : NULL;
 	if (commits && !commits->len) {
-		error_set(error, ERROR_INPUT, "the range '%s' holds no commits; write it as OLDER..NEWER", range);
+		error_set(error, ERROR_INPUT,
+			  "the range '%s' holds no commits; write it as OLDER..NEWER", range);
 		return NULL;
 	}
 	return g_steal_pointer(&commits);
@@ -31,7 +36,9 @@ static GPtrArray *list_one(const Cli *cli, const char *revision, GError **error)
 	if (!commit)
 		return NULL;
 	if (!revision && repo_is_dirty(cli->session.repo))
-		session_say(&cli->session, SAY_NOTICE, "measuring HEAD without your uncommitted changes; 'git crucible compare HEAD' measures those");
+		session_say(&cli->session, SAY_NOTICE,
+			    "measuring HEAD without your uncommitted changes; 'git crucible "
+			    "compare HEAD' measures those");
 	GPtrArray *commits = g_ptr_array_new();
 	g_ptr_array_add(commits, (char *)commit);
 	return commits;
@@ -45,7 +52,8 @@ static void print_results(Cli *cli, const GArray *results, cJSON *document)
 	const char *said = NULL;
 	array_each (SurveyResult, result, results) {
 		if (!result->failure) {
-			cJSON_AddItemToArray(measurements, assessment_document(&result->assessment));
+			cJSON_AddItemToArray(measurements,
+					     assessment_document(&result->assessment));
 			if (!cli->json)
 				present_assessment(&cli->out, &table, &result->assessment);
 			continue;
@@ -57,7 +65,9 @@ static void print_results(Cli *cli, const GArray *results, cJSON *document)
 		if (g_strcmp0(said, result->failure->message) != 0)
 			progress_error(said = result->failure->message);
 		if (error_is(result->failure, ERROR_TIMEOUT))
-			session_say(&cli->session, SAY_NOTICE, "to find where it began to hang: git crucible bisect %s --bad " SHORT_ID,
+			session_say(&cli->session, SAY_NOTICE,
+				    "to find where it began to hang: git crucible bisect %s "
+				    "--bad " SHORT_ID,
 				    result->subject->series.name, result->commit);
 		cli->status = EXIT_BROKEN;
 	}
@@ -65,15 +75,20 @@ static void print_results(Cli *cli, const GArray *results, cJSON *document)
 	output_flush(&cli->out);
 }
 
-static bool hunt_result(Cli *cli, Runner *runner, const SurveyResult *result, cJSON *hunts, GError **error)
+static bool hunt_result(Cli *cli, Runner *runner, const SurveyResult *result, cJSON *hunts,
+			GError **error)
 {
 	g_autoptr(Ledger) ledger = ledger_load(cli->session.store, error);
-	const Regression *regression = ledger ? ledger_get(ledger, result->assessment.regression) : NULL;
+	const Regression *regression =
+		ledger ? ledger_get(ledger, result->assessment.regression) : NULL;
 	if (!regression || !hunting_is_due(cli->session.repo, regression))
 		return ledger != NULL;
 	const Move *move = &regression->move;
-	HuntRequest request = { result->subject, move->baseline.commit, move->detected.commit,
-				{ .automatic = hunting_is_for_limit(move), .confidence = DEFAULT_CONFIDENCE } };
+	HuntRequest request = { result->subject,
+				move->baseline.commit,
+				move->detected.commit,
+				{ .automatic = hunting_is_for_limit(move),
+				  .confidence = DEFAULT_CONFIDENCE } };
 	session_say(&cli->session, SAY_NOTICE, "hunting %s", regression->id);
 	g_autoptr(HuntReport) report = hunting_run(runner, &request, error);
 	if (!report)
@@ -107,8 +122,10 @@ static bool report(Cli *cli, Runner *runner, const GArray *results, bool hunt, G
 	print_results(cli, results, document);
 	cJSON *hunts = json_put(document, "hunts", cJSON_CreateArray());
 	array_each (SurveyResult, result, results) {
-		bool wanted = hunt && result->assessment.regression && result->subject->summary->bisect;
-		if (wanted && interrupt_check(NULL) && !hunt_result(cli, runner, result, hunts, error))
+		bool wanted =
+			hunt && result->assessment.regression && result->subject->summary->bisect;
+		if (wanted && interrupt_check(NULL) &&
+		    !hunt_result(cli, runner, result, hunts, error))
 			return false;
 	}
 	if (cli->json && !put_regressions(cli, results, document, error))
@@ -123,21 +140,27 @@ bool cmd_run(Cli *cli, GError **error)
 	g_autofree char *revision = NULL;
 	gboolean no_bisect = FALSE;
 	const GOptionEntry options[] = {
-		OPTION_STRING("rev", 0, &revision, "REV", "a commit (default HEAD), or A..B for those not yet measured"),
+		OPTION_STRING("rev", 0, &revision, "REV",
+			      "a commit (default HEAD), or A..B for those not yet measured"),
 		OPTION_FLAG("no-bisect", 0, &no_bisect, "record regressions, but do not hunt them"),
 		{ 0 },
 	};
 	if (!cli_parse(cli, &(Syntax){ options, .most = -1, .needs_config = true }, error))
 		return false;
 	const char *dots = revision && *revision != ':' ? strstr(revision, "..") : NULL;
-	g_autoptr(GPtrArray) summaries = config_select(cli->session.config, (const char *const *)cli->args, error);
-	g_autoptr(GPtrArray) commits = !summaries ? NULL : dots ? list_range(cli, revision, dots, error) : list_one(cli, revision, error);
+	g_autoptr(GPtrArray) summaries =
+		config_select(cli->session.config, (const char *const *)cli->args, error);
+	g_autoptr(GPtrArray) commits = !summaries ? NULL
+				       : dots     ? list_range(cli, revision, dots, error)
+						  : list_one(cli, revision, error);
 	g_autoptr(Runner) runner = runner_new(&cli->session);
-	g_autoptr(GPtrArray) subjects = commits ? runner_prepare_all(runner, summaries, error) : NULL;
+	g_autoptr(GPtrArray) subjects =
+		commits ? runner_prepare_all(runner, summaries, error) : NULL;
 	if (!subjects)
 		return false;
 	interrupt_defer();
-	g_autoptr(GArray) results = survey_run(runner, &(SurveyRequest){ subjects, commits, dots != NULL }, error);
+	g_autoptr(GArray) results =
+		survey_run(runner, &(SurveyRequest){ subjects, commits, dots != NULL }, error);
 	if (results && cli->session.repo->shallow)
 		session_say(&cli->session, SAY_WARNING, SHALLOW_WARNING);
 	return results && report(cli, runner, results, !no_bisect, error);

@@ -45,7 +45,8 @@ static const char *role_in(const Regression *lead, const char *commit)
 	return NULL;
 }
 
-static cJSON *commit_document(const Commit *commit, const GPtrArray *measurements, const Ledger *ledger)
+static cJSON *commit_document(const Commit *commit, const GPtrArray *measurements,
+			      const Ledger *ledger)
 {
 	cJSON *object = cJSON_CreateObject();
 	json_put_string(object, "commit", commit->id);
@@ -71,13 +72,18 @@ static const char *describe_samples(Output *out, const Measurement *measurement)
 	const char *unit = measurement->series.unit;
 	char digits[G_ASCII_DTOSTR_BUF_SIZE];
 	if (count == 1 || measurement->exact)
-		return out_keep(out, g_strdup_printf("%s %s", number_spell(digits, measurement->value), unit));
-	return out_keep(out, g_strdup_printf("%s of %u, %s to %s", aggregate_names[measurement->aggregate], count,
-					     present_value(out, estimate(AGGREGATE_MIN, samples, count), unit),
-					     present_value(out, estimate(AGGREGATE_MAX, samples, count), unit)));
+		return out_keep(
+			out,
+			g_strdup_printf("%s %s", number_spell(digits, measurement->value), unit));
+	return out_keep(
+		out, g_strdup_printf(
+			     "%s of %u, %s to %s", aggregate_names[measurement->aggregate], count,
+			     present_value(out, estimate(AGGREGATE_MIN, samples, count), unit),
+			     present_value(out, estimate(AGGREGATE_MAX, samples, count), unit)));
 }
 
-static void print_commit(Output *out, const Commit *commit, const GPtrArray *measurements, const Ledger *ledger)
+static void print_commit(Output *out, const Commit *commit, const GPtrArray *measurements,
+			 const Ledger *ledger)
 {
 	out_text(out, STYLE_ID, "commit %s", commit->id);
 	out_blank(out);
@@ -88,17 +94,22 @@ static void print_commit(Output *out, const Commit *commit, const GPtrArray *mea
 	ptr_array_each (const Measurement, measurement, measurements) {
 		const Series *series = &measurement->series;
 		table_cell(&table, STYLE_BOLD, "%s", series->name);
-		table_cell(&table, STYLE_PLAIN, "%s", present_value(out, measurement->value, series->unit));
+		table_cell(&table, STYLE_PLAIN, "%s",
+			   present_value(out, measurement->value, series->unit));
 		table_cell(&table, STYLE_DIM, "%s", describe_samples(out, measurement));
-		table_cell(&table, STYLE_DIM, "%s%s%s", series->platform, *measurement->cpu ? ", " : "", measurement->cpu);
-		table_cell(&table, STYLE_DIM, "%s%s", *series->recipe ? "recipe " : "added", series->recipe);
+		table_cell(&table, STYLE_DIM, "%s%s%s", series->platform,
+			   *measurement->cpu ? ", " : "", measurement->cpu);
+		table_cell(&table, STYLE_DIM, "%s%s", *series->recipe ? "recipe " : "added",
+			   series->recipe);
 	}
 	out_table(out, "  ", &table);
 	if (!measurements->len)
-		out_line(out, "  not measured; to measure it: git crucible run --rev " SHORT_ID, commit->id);
+		out_line(out, "  not measured; to measure it: git crucible run --rev " SHORT_ID,
+			 commit->id);
 	ptr_array_each (const Regression, lead, ledger->regressions)
 		if (role_in(lead, commit->id))
-			out_line(out, "  %s %s (%s): %s", role_in(lead, commit->id), lead->id, lead->decision.resolved ? "resolved" : "open",
+			out_line(out, "  %s %s (%s): %s", role_in(lead, commit->id), lead->id,
+				 lead->decision.resolved ? "resolved" : "open",
 				 out_keep(out, move_describe(&lead->move)));
 }
 
@@ -107,10 +118,12 @@ static bool show_commit(Cli *cli, const char *id, GError **error)
 	g_autoptr(GPtrArray) ids = g_ptr_array_new();
 	g_ptr_array_add(ids, (char *)id);
 	g_autoptr(GHashTable) commits = commits_describe(ids, error);
-	g_autoptr(GPtrArray) measurements = commits ? measurements_read(cli->session.store, id, NULL, error) : NULL;
+	g_autoptr(GPtrArray) measurements =
+		commits ? measurements_read(cli->session.store, id, NULL, error) : NULL;
 	g_autoptr(Ledger) ledger = measurements ? ledger_load(cli->session.store, error) : NULL;
 	if (ledger && cli->json)
-		out_json(&cli->out, commit_document(commits_find(commits, id), measurements, ledger));
+		out_json(&cli->out,
+			 commit_document(commits_find(commits, id), measurements, ledger));
 	else if (ledger)
 		print_commit(&cli->out, commits_find(commits, id), measurements, ledger);
 	return ledger != NULL;
@@ -127,5 +140,6 @@ bool cmd_show(Cli *cli, GError **error)
 	/* A tag such as r1234 is a revision first. */
 	bool may_be_regression = name && ledger_is_id(name);
 	const char *commit = cli_resolve(cli, name, may_be_regression ? NULL : error);
-	return commit ? show_commit(cli, commit, error) : may_be_regression && show_regression(cli, name, error);
+	return commit ? show_commit(cli, commit, error)
+		      : may_be_regression && show_regression(cli, name, error);
 }

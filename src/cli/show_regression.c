@@ -8,7 +8,8 @@
 
 static void print_end(Output *out, const RegressionView *view, const char *label, End end)
 {
-	out_line(out, "  %-10s %s at " SHORT_ID "  %s", label, present_value(out, end.value, view->regression->move.series.unit), end.commit,
+	out_line(out, "  %-10s %s at " SHORT_ID "  %s", label,
+		 present_value(out, end.value, view->regression->move.series.unit), end.commit,
 		 present_subject(out, commits_find(view->commits, end.commit)));
 }
 
@@ -22,7 +23,8 @@ static void print_hunt(Cli *cli, const RegressionView *view)
 	else if (hunt->state == HUNT_RUNNING && !journal_is_live(cli->session.repo, hunt))
 		out_line(out, "  hunt       unfinished; to go on: git crucible bisect %s", id);
 	else
-		out_line(out, "  hunt       %s, %u probe%s", hunt_state_names[hunt->state], hunt->probes->len, text_plural(hunt->probes->len));
+		out_line(out, "  hunt       %s, %u probe%s", hunt_state_names[hunt->state],
+			 hunt->probes->len, text_plural(hunt->probes->len));
 	if (hunt && hunt->job)
 		out_line(out, "  failure    git crucible show %s", hunt->job);
 	if (hunt && hunt->command)
@@ -37,21 +39,27 @@ static void print_facts(Cli *cli, const RegressionView *view)
 	const Decision *decision = &regression->lead->decision;
 	const char *unit = move->series.unit;
 	out_text(out, STYLE_BOLD, "regression %s  ", regression->id);
-	out_text(out, decision->resolved ? STYLE_GOOD : STYLE_BAD, "%s", decision->resolved ? "resolved" : "open");
+	out_text(out, decision->resolved ? STYLE_GOOD : STYLE_BAD, "%s",
+		 decision->resolved ? "resolved" : "open");
 	out_blank(out);
 	out_line(out, "  series     %s on %s", move->series.name, move->series.platform);
 	print_end(out, view, "baseline", move->baseline);
 	print_end(out, view, "detected", move->detected);
-	out_line(out, "  change     %s", present_change(out, move->baseline.value, move->detected.value, unit));
-	out_line(out, "  threshold  %s, %s is better", out_keep(out, criterion_format_threshold(&move->criterion, unit)), direction_names[move->series.better]);
+	out_line(out, "  change     %s",
+		 present_change(out, move->baseline.value, move->detected.value, unit));
+	out_line(out, "  threshold  %s, %s is better",
+		 out_keep(out, criterion_format_threshold(&move->criterion, unit)),
+		 direction_names[move->series.better]);
 	if (!isnan(move->criterion.limit))
 		out_line(out, "  limit      %s", present_value(out, move->criterion.limit, unit));
 	ptr_array_each (const Regression, member, regression->lead->members)
 		if (member != regression)
-			out_line(out, "  same as    %s, " SHORT_ID ".." SHORT_ID, member->id, member->move.baseline.commit, member->move.detected.commit);
+			out_line(out, "  same as    %s, " SHORT_ID ".." SHORT_ID, member->id,
+				 member->move.baseline.commit, member->move.detected.commit);
 	if (decision->who)
-		out_line(out, "  %-10s by %s on %.10s%s%s", decision->resolved ? decision->how : "reopened", decision->who, decision->when,
-			 *decision->why ? ": " : "", decision->why);
+		out_line(out, "  %-10s by %s on %.10s%s%s",
+			 decision->resolved ? decision->how : "reopened", decision->who,
+			 decision->when, *decision->why ? ": " : "", decision->why);
 	print_hunt(cli, view);
 }
 
@@ -59,16 +67,24 @@ static void print_range(Output *out, const RegressionView *view)
 {
 	static const Style styles[] = { STYLE_DIM, STYLE_GOOD, STYLE_BAD, STYLE_DIM };
 	if (view->range_known)
-		out_line(out, "suspect range, %u commit%s, newest first:", view->rows->len, text_plural(view->rows->len));
+		out_line(out, "suspect range, %u commit%s, newest first:", view->rows->len,
+			 text_plural(view->rows->len));
 	else
-		out_line(out, "this clone lacks the suspect range, so fetch its commits to see it whole; the probes:");
+		out_line(out, "this clone lacks the suspect range, so fetch its commits to see it "
+			      "whole; the probes:");
 	Table table = table_new("lrlll");
 	array_each (RangeRow, row, view->rows) {
 		table_cell(&table, STYLE_ID, SHORT_ID, row->commit);
-		table_cell(&table, STYLE_PLAIN, "%s", present_value(out, row->value, view->regression->move.series.unit));
-		table_cell(&table, styles[row->verdict], "%s", row->probed ? verdict_names[row->verdict] : "");
-		table_cell(&table, STYLE_BOLD, "%s", row->culprit ? "culprit" : row->suspect ? "suspect" : "");
-		table_cell(&table, STYLE_PLAIN, "%s", present_subject(out, commits_find(view->commits, row->commit)));
+		table_cell(&table, STYLE_PLAIN, "%s",
+			   present_value(out, row->value, view->regression->move.series.unit));
+		table_cell(&table, styles[row->verdict], "%s",
+			   row->probed ? verdict_names[row->verdict] : "");
+		table_cell(&table, STYLE_BOLD, "%s",
+			   row->culprit   ? "culprit"
+			   : row->suspect ? "suspect"
+					  : "");
+		table_cell(&table, STYLE_PLAIN, "%s",
+			   present_subject(out, commits_find(view->commits, row->commit)));
 	}
 	out_table(out, "  ", &table);
 }
@@ -77,7 +93,8 @@ bool show_regression(Cli *cli, const char *name, GError **error)
 {
 	g_autoptr(Ledger) ledger = ledger_load(cli->session.store, error);
 	const Regression *regression = ledger ? ledger_find(ledger, name, error) : NULL;
-	g_autoptr(RegressionView) view = regression ? regression_view_load(cli->session.store, regression, error) : NULL;
+	g_autoptr(RegressionView) view =
+		regression ? regression_view_load(cli->session.store, regression, error) : NULL;
 	if (!view)
 		return false;
 	if (cli->json) {
@@ -87,7 +104,8 @@ bool show_regression(Cli *cli, const char *name, GError **error)
 	print_facts(cli, view);
 	out_blank(&cli->out);
 	array_each (Blame, blame, regression->lead->culprits) {
-		present_culprit(&cli->out, blame, commits_find(view->commits, blame->commit), regression->lead->move.series.unit,
+		present_culprit(&cli->out, blame, commits_find(view->commits, blame->commit),
+				regression->lead->move.series.unit,
 				regression->move.detected.value - regression->move.baseline.value);
 		out_blank(&cli->out);
 	}

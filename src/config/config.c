@@ -56,7 +56,8 @@ const char *config_threshold(const Config *config, const Summary *summary)
 bool experiment_check_name(const char *name, GError **error)
 {
 	return (*name && !strchr(name, '/') && text_is_plain(name, LIMIT_NAME_BYTES)) ||
-	       error_fail(error, ERROR_INPUT, "'%.80s' cannot name an experiment; use a word without slashes", name);
+	       error_fail(error, ERROR_INPUT,
+			  "'%.80s' cannot name an experiment; use a word without slashes", name);
 }
 
 static bool declare(const char *kind, const char *name, void *data, GError **error)
@@ -66,19 +67,23 @@ static bool declare(const char *kind, const char *name, void *data, GError **err
 	Config *config = data;
 	int which = text_index(kinds, kind);
 	if (!g_ascii_strncasecmp(kind, "include", strlen("include")))
-		return error_fail(error, ERROR_INPUT, "[%s] is not allowed; copy its keys into this file", kind);
+		return error_fail(error, ERROR_INPUT,
+				  "[%s] is not allowed; copy its keys into this file", kind);
 	if (which < 0)
-		return error_fail(error, ERROR_INPUT, "unknown section [%s]; did you mean [%s]?", kind, text_nearest(kinds, kind));
+		return error_fail(error, ERROR_INPUT, "unknown section [%s]; did you mean [%s]?",
+				  kind, text_nearest(kinds, kind));
 	if (which == PROJECT)
-		return !name || error_fail(error, ERROR_INPUT, "[crucible] takes no name; remove \"%s\"", name);
+		return !name || error_fail(error, ERROR_INPUT,
+					   "[crucible] takes no name; remove \"%s\"", name);
 	if (!name)
-		return error_fail(error, ERROR_INPUT, "[%s] needs a name, as in [%s \"%s\"]", kind, kind,
-				  which == SUMMARY ? "app/size" : "app");
+		return error_fail(error, ERROR_INPUT, "[%s] needs a name, as in [%s \"%s\"]", kind,
+				  kind, which == SUMMARY ? "app/size" : "app");
 	if (which == EXPERIMENT && !config_experiment(config, name))
 		g_ptr_array_add(config->experiments, experiment_new(name));
 	if (which == SUMMARY && !config_summary(config, name))
 		g_ptr_array_add(config->summaries, summary_new(name));
-	return which == SUMMARY ? series_check_name(name, error) : experiment_check_name(name, error);
+	return which == SUMMARY ? series_check_name(name, error)
+				: experiment_check_name(name, error);
 }
 
 static bool set_project_key(Config *config, const char *key, const char *value, GError **error)
@@ -87,11 +92,16 @@ static bool set_project_key(Config *config, const char *key, const char *value, 
 	static const char *const personal[] = { "platform", "cachesize", NULL };
 	Criterion criterion;
 	if (text_index(personal, key) >= 0)
-		return error_fail(error, ERROR_INPUT, "it belongs to a machine; remove it, and run 'git config crucible.%s VALUE'", key);
+		return error_fail(error, ERROR_INPUT,
+				  "it belongs to a machine; remove it, and run 'git config "
+				  "crucible.%s VALUE'",
+				  key);
 	if (text_index(known, key) < 0)
-		return error_fail(error, ERROR_INPUT, "unknown key; did you mean '%s'?", text_nearest(known, key));
+		return error_fail(error, ERROR_INPUT, "unknown key; did you mean '%s'?",
+				  text_nearest(known, key));
 	if (!value || !*value)
-		return error_fail(error, ERROR_INPUT, "it has no value; give it one, or leave it out");
+		return error_fail(error, ERROR_INPUT,
+				  "it has no value; give it one, or leave it out");
 	if (!strcmp(key, "branch")) {
 		g_ptr_array_add(config->branches, g_strdup(value));
 		return true;
@@ -99,7 +109,9 @@ static bool set_project_key(Config *config, const char *key, const char *value, 
 	g_free(config->threshold);
 	config->threshold = g_strdup(value);
 	if (!g_str_has_suffix(value, "%"))
-		return error_fail(error, ERROR_INPUT, "'%s' would not suit every unit; write a percentage, such as 5%%", value);
+		return error_fail(error, ERROR_INPUT,
+				  "'%s' would not suit every unit; write a percentage, such as 5%%",
+				  value);
 	return criterion_parse(&criterion, BETTER_LOWER, value, NULL, "", error);
 }
 
@@ -108,7 +120,9 @@ static bool set_entry(Config *config, const char *full, const char *value, GErro
 {
 	const char *first = strchr(full, '.'), *last = strrchr(full, '.');
 	if (!first)
-		return error_fail(error, ERROR_INPUT, "it is outside any section; put a header such as [experiment \"app\"] above it");
+		return error_fail(error, ERROR_INPUT,
+				  "it is outside any section; put a header such as [experiment "
+				  "\"app\"] above it");
 	if (first == last)
 		return set_project_key(config, last + 1, value, error);
 	g_autofree char *name = g_strndup(first + 1, (gsize)(last - first - 1));
@@ -116,7 +130,9 @@ static bool set_entry(Config *config, const char *full, const char *value, GErro
 	void *owner = scope == SCOPE_SUMMARY ? (void *)config_summary(config, name)
 					     : (void *)config_experiment(config, name);
 	if (!owner)
-		return error_fail(error, ERROR_INPUT, "its section's header cannot be read; give the header a line of its own");
+		return error_fail(
+			error, ERROR_INPUT,
+			"its section's header cannot be read; give the header a line of its own");
 	const Key *key = key_find(scope, last + 1, error);
 	return key && key_set(key, owner, value, error);
 }
@@ -143,7 +159,8 @@ static bool load_entries(Config *config, const char *path, GError **error)
 	if (!status)
 		status = git_config_foreach(file, load_entry, &(Loader){ config, error });
 	if (status && status != GIT_EUSER)
-		error_set(error, ERROR_INPUT, CONFIG_FILE ": %s; 'git help config' gives the syntax",
+		error_set(error, ERROR_INPUT,
+			  CONFIG_FILE ": %s; 'git help config' gives the syntax",
 			  git_error_last() ? git_error_last()->message : "cannot be read");
 	git_config_free(file);
 	return !status;
@@ -158,26 +175,34 @@ static bool link_summary(const Config *config, Summary *summary, GError **error)
 		return true;
 	summary->experiment = config_experiment(config, name);
 	return summary->experiment ||
-	       error_fail(error, ERROR_INPUT, "its experiment is missing; add [experiment \"%s\"], or rename the summary", name);
+	       error_fail(
+		       error, ERROR_INPUT,
+		       "its experiment is missing; add [experiment \"%s\"], or rename the summary",
+		       name);
 }
 
 static bool read_text(const char *path, char **text, GError **error)
 {
 	struct stat status;
 	gsize length;
-	if (stat(path, &status) || !S_ISREG(status.st_mode) || (size_t)status.st_size > LIMIT_CONFIG_BYTES)
-		return error_fail(error, ERROR_INPUT, CONFIG_FILE " must be a file of at most %zu MiB; check what is there",
+	if (stat(path, &status) || !S_ISREG(status.st_mode) ||
+	    (size_t)status.st_size > LIMIT_CONFIG_BYTES)
+		return error_fail(error, ERROR_INPUT,
+				  CONFIG_FILE
+				  " must be a file of at most %zu MiB; check what is there",
 				  LIMIT_CONFIG_BYTES / MIB);
 	if (!g_file_get_contents(path, text, &length, error))
 		return false;
 	return strlen(*text) == length ||
-	       error_fail(error, ERROR_INPUT, CONFIG_FILE " has NUL bytes, as UTF-16 does; save it as UTF-8");
+	       error_fail(error, ERROR_INPUT,
+			  CONFIG_FILE " has NUL bytes, as UTF-16 does; save it as UTF-8");
 }
 
 Config *config_load(const Repo *repo, GError **error)
 {
 	g_autoptr(Config) config = config_new();
-	g_autofree char *path = repo->work_tree ? g_build_filename(repo->work_tree, CONFIG_FILE, NULL) : NULL;
+	g_autofree char *path =
+		repo->work_tree ? g_build_filename(repo->work_tree, CONFIG_FILE, NULL) : NULL;
 	g_autofree char *text = NULL;
 	config->present = path && g_file_test(path, G_FILE_TEST_EXISTS);
 	if (!config->present)
@@ -209,7 +234,8 @@ static bool check_selects(const GPtrArray *measurable, const char *name, GError 
 		g_ptr_array_add(known, summary->experiment->name);
 	}
 	g_ptr_array_add(known, NULL);
-	return error_fail(error, ERROR_INPUT, CONFIG_FILE " does not say how to measure '%s'; did you mean '%s'?", name,
+	return error_fail(error, ERROR_INPUT,
+			  CONFIG_FILE " does not say how to measure '%s'; did you mean '%s'?", name,
 			  text_nearest((const char *const *)known->pdata, name));
 }
 
@@ -221,8 +247,11 @@ GPtrArray *config_select(const Config *config, const char *const *names, GError 
 			g_ptr_array_add(selected, summary);
 	if (!selected->len) {
 		error_set(error, ERROR_INPUT,
-			  config->present ? CONFIG_FILE " has nothing to measure; add an [experiment], and a [summary] with an executor"
-					  : "there is no " CONFIG_FILE " to say what to measure; 'git crucible init' writes one");
+			  config->present
+				  ? CONFIG_FILE " has nothing to measure; add an [experiment], and "
+						"a [summary] with an executor"
+				  : "there is no " CONFIG_FILE
+				    " to say what to measure; 'git crucible init' writes one");
 		return NULL;
 	}
 	for (const char *const *name = names; *name; name++)

@@ -8,7 +8,7 @@
 #define CONFIG_FILE ".crucible"
 
 typedef struct {
-	bool present;	     /* the file exists */
+	bool present;        /* the file exists */
 	GPtrArray *branches; /* patterns of the tracked branches */
 	char *threshold;     /* the project's own, or NULL */
 	GPtrArray *experiments, *summaries;

@@ -19,30 +19,47 @@ enum { ONCE, MANY };
 
 #define FOR(executor) (1U << EXECUTOR_##executor)
 #define FOR_RUNS (FOR(OUTPUT) | FOR(TIME) | FOR(INSTRUCTIONS))
-#define EXPERIMENT(key, type, repeats) SCOPE_EXPERIMENT, #key, type, repeats, offsetof(Experiment, key), 0
-#define SUMMARY(key, type, repeats, executors) SCOPE_SUMMARY, #key, type, repeats, offsetof(Summary, key), executors
+#define EXPERIMENT(key, type, repeats)                                                             \
+	SCOPE_EXPERIMENT, #key, type, repeats, offsetof(Experiment, key), 0
+#define SUMMARY(key, type, repeats, executors)                                                     \
+	SCOPE_SUMMARY, #key, type, repeats, offsetof(Summary, key), executors
 
 const Key keys[] = {
 	{ EXPERIMENT(build, KEY_COMMAND, MANY), "build", "CMD", "a step of the build; repeatable" },
-	{ EXPERIMENT(fingerprint, KEY_COMMAND, ONCE), "fingerprint", "CMD", "prints the toolchain's version" },
-	{ EXPERIMENT(overlay, KEY_PATH, MANY), "overlay", "PATH", "copy this from today's tree into every commit" },
-	{ EXPERIMENT(path, KEY_PATH, MANY), "path", "PATH", "suspect commits that touch this first" },
-	{ EXPERIMENT(timeout, KEY_DURATION, ONCE), "build-timeout", "TIME", "give up on a build step after this" },
-	{ EXPERIMENT(incremental, KEY_BOOL, ONCE), "incremental", NULL, "build on top of the last commit's outputs" },
+	{ EXPERIMENT(fingerprint, KEY_COMMAND, ONCE), "fingerprint", "CMD",
+	  "prints the toolchain's version" },
+	{ EXPERIMENT(overlay, KEY_PATH, MANY), "overlay", "PATH",
+	  "copy this from today's tree into every commit" },
+	{ EXPERIMENT(path, KEY_PATH, MANY), "path", "PATH",
+	  "suspect commits that touch this first" },
+	{ EXPERIMENT(timeout, KEY_DURATION, ONCE), "build-timeout", "TIME",
+	  "give up on a build step after this" },
+	{ EXPERIMENT(incremental, KEY_BOOL, ONCE), "incremental", NULL,
+	  "build on top of the last commit's outputs" },
 	{ SUMMARY(executor, KEY_CHOICE, ONCE, 0), .choices = executor_names },
 	{ SUMMARY(file, KEY_PATH, MANY, FOR(FILESIZE)) },
 	{ SUMMARY(run, KEY_COMMAND, ONCE, FOR_RUNS) },
-	{ SUMMARY(section, KEY_TEXT, MANY, FOR(FILESIZE)), "section", "NAME", "count only this ELF section; repeatable" },
-	{ SUMMARY(pattern, KEY_COMMAND, ONCE, FOR(OUTPUT)), "pattern", "REGEX", "its first group is the number printed" },
-	{ SUMMARY(unit, KEY_TEXT, ONCE, FOR(OUTPUT) | FOR(NONE)), "unit", "UNIT", "the unit of the number printed" },
-	{ SUMMARY(metric, KEY_CHOICE, ONCE, FOR(TIME)), "metric", "NAME", "wall (default), cpu or rss", metric_names },
-	{ SUMMARY(counter, KEY_CHOICE, ONCE, FOR(INSTRUCTIONS)), "counter", "NAME", "hardware (default) or cachegrind", counter_names },
+	{ SUMMARY(section, KEY_TEXT, MANY, FOR(FILESIZE)), "section", "NAME",
+	  "count only this ELF section; repeatable" },
+	{ SUMMARY(pattern, KEY_COMMAND, ONCE, FOR(OUTPUT)), "pattern", "REGEX",
+	  "its first group is the number printed" },
+	{ SUMMARY(unit, KEY_TEXT, ONCE, FOR(OUTPUT) | FOR(NONE)), "unit", "UNIT",
+	  "the unit of the number printed" },
+	{ SUMMARY(metric, KEY_CHOICE, ONCE, FOR(TIME)), "metric", "NAME",
+	  "wall (default), cpu or rss", metric_names },
+	{ SUMMARY(counter, KEY_CHOICE, ONCE, FOR(INSTRUCTIONS)), "counter", "NAME",
+	  "hardware (default) or cachegrind", counter_names },
 	{ SUMMARY(samples, KEY_COUNT, ONCE, FOR_RUNS), "samples", "N", "runs in one measurement" },
-	{ SUMMARY(aggregate, KEY_CHOICE, ONCE, FOR_RUNS | FOR(NONE)), "aggregate", "NAME", "median (default), mean, min, max or sum", aggregate_names },
-	{ SUMMARY(timeout, KEY_DURATION, ONCE, FOR_RUNS), "timeout", "TIME", "a run that takes longer hangs (default 10min)" },
-	{ SUMMARY(better, KEY_CHOICE, ONCE, 0), "better", "WAY", "lower (default) or higher", direction_names },
-	{ SUMMARY(threshold, KEY_TEXT, ONCE, 0), "threshold", "AMOUNT", "the least change that matters: 1% or 4KiB" },
-	{ SUMMARY(limit, KEY_TEXT, ONCE, 0), "limit", "AMOUNT", "passing this matters whatever the threshold" },
+	{ SUMMARY(aggregate, KEY_CHOICE, ONCE, FOR_RUNS | FOR(NONE)), "aggregate", "NAME",
+	  "median (default), mean, min, max or sum", aggregate_names },
+	{ SUMMARY(timeout, KEY_DURATION, ONCE, FOR_RUNS), "timeout", "TIME",
+	  "a run that takes longer hangs (default 10min)" },
+	{ SUMMARY(better, KEY_CHOICE, ONCE, 0), "better", "WAY", "lower (default) or higher",
+	  direction_names },
+	{ SUMMARY(threshold, KEY_TEXT, ONCE, 0), "threshold", "AMOUNT",
+	  "the least change that matters: 1% or 4KiB" },
+	{ SUMMARY(limit, KEY_TEXT, ONCE, 0), "limit", "AMOUNT",
+	  "passing this matters whatever the threshold" },
 	{ SUMMARY(bisect, KEY_BOOL, ONCE, 0) },
 	{ 0 },
 };
@@ -50,8 +67,8 @@ const Key keys[] = {
 Experiment *experiment_new(const char *name)
 {
 	Experiment *experiment = g_new(Experiment, 1);
-	*experiment = (Experiment){ g_strdup(name), ptr_array_owning(g_free), ptr_array_owning(g_free),
-				    ptr_array_owning(g_free) };
+	*experiment = (Experiment){ g_strdup(name), ptr_array_owning(g_free),
+				    ptr_array_owning(g_free), ptr_array_owning(g_free) };
 	return experiment;
 }
 
@@ -112,7 +129,8 @@ const Key *key_find(Scope scope, const char *name, GError **error)
 		error_set(error, ERROR_INPUT, "unknown key here; move it to the [%s] section",
 			  scope == SCOPE_SUMMARY ? "experiment" : "summary");
 	else
-		error_set(error, ERROR_INPUT, "unknown key; did you mean '%s'?", text_nearest(names, name));
+		error_set(error, ERROR_INPUT, "unknown key; did you mean '%s'?",
+			  text_nearest(names, name));
 	return NULL;
 }
 
@@ -124,7 +142,8 @@ static char *inside_path(const char *value, GError **error)
 	for (char **part = parts; *part; part++) {
 		if (*value == '/' || !strcmp(*part, "..") || !g_ascii_strcasecmp(*part, ".git")) {
 			error_set(error, ERROR_INPUT,
-				  "'%s' is outside the tree, where every commit would share it; give a "
+				  "'%s' is outside the tree, where every commit would share it; "
+				  "give a "
 				  "path from the repository's root",
 				  value);
 			return NULL;
@@ -147,7 +166,8 @@ static bool set_string(const Key *key, void *target, const char *value, GError *
 	bool twice = *(char **)target && key->type == KEY_COMMAND;
 	g_free(*(char **)target);
 	*(char **)target = text;
-	return !twice || error_fail(error, ERROR_INPUT, "it is set twice; keep one, or join the two");
+	return !twice ||
+	       error_fail(error, ERROR_INPUT, "it is set twice; keep one, or join the two");
 }
 
 static bool set_choice(const Key *key, unsigned *target, const char *value, GError **error)
@@ -155,8 +175,8 @@ static bool set_choice(const Key *key, unsigned *target, const char *value, GErr
 	int index = text_index(key->choices, value);
 	g_autofree char *all = g_strjoinv(", ", (char **)key->choices);
 	if (index < 0)
-		return error_fail(error, ERROR_INPUT, "'%s' is not one of %s; did you mean '%s'?", value,
-				  all, text_nearest(key->choices, value));
+		return error_fail(error, ERROR_INPUT, "'%s' is not one of %s; did you mean '%s'?",
+				  value, all, text_nearest(key->choices, value));
 	*target = (unsigned)index;
 	return true;
 }
@@ -165,7 +185,8 @@ static bool set_bool(bool *target, const char *value, GError **error)
 {
 	int truth;
 	if (git_config_parse_bool(&truth, value))
-		return error_fail(error, ERROR_INPUT, "'%s' is neither true nor false; write one of those", value);
+		return error_fail(error, ERROR_INPUT,
+				  "'%s' is neither true nor false; write one of those", value);
 	*target = truth;
 	return true;
 }
@@ -174,8 +195,9 @@ static bool set_count(int *target, const char *value, GError **error)
 {
 	gint64 count;
 	if (!g_ascii_string_to_signed(value, 10, 1, LIMIT_SAMPLES, &count, NULL))
-		return error_fail(error, ERROR_INPUT, "'%s' is no count; write a whole number from 1 to %d",
-				  value, LIMIT_SAMPLES);
+		return error_fail(error, ERROR_INPUT,
+				  "'%s' is no count; write a whole number from 1 to %d", value,
+				  LIMIT_SAMPLES);
 	*target = (int)count;
 	return true;
 }
@@ -183,7 +205,9 @@ static bool set_count(int *target, const char *value, GError **error)
 static bool set_duration(double *target, const char *value, GError **error)
 {
 	return (quantity_parse_in(value, "s", target, NULL) && *target >= 0) ||
-	       error_fail(error, ERROR_INPUT, "'%s' is no duration; write one such as 30s or 5min, or 0 for none", value);
+	       error_fail(error, ERROR_INPUT,
+			  "'%s' is no duration; write one such as 30s or 5min, or 0 for none",
+			  value);
 }
 
 bool key_set(const Key *key, void *owner, const char *value, GError **error)
@@ -191,7 +215,8 @@ bool key_set(const Key *key, void *owner, const char *value, GError **error)
 	if (key->scope == SCOPE_SUMMARY)
 		((Summary *)owner)->given |= G_GUINT64_CONSTANT(1) << (key - keys);
 	if (value ? !*value : key->type != KEY_BOOL)
-		return error_fail(error, ERROR_INPUT, "it has no value; give it one, or leave it out");
+		return error_fail(error, ERROR_INPUT,
+				  "it has no value; give it one, or leave it out");
 	switch (key->type) {
 	case KEY_CHOICE:
 		return set_choice(key, field(key, owner), value, error);
@@ -241,12 +266,15 @@ static bool check_keys_apply(const Summary *summary, GError **error)
 		    !summary_has(summary, key->name))
 			continue;
 		if (summary->executor == EXECUTOR_NONE)
-			return error_fail(error, ERROR_INPUT, "'executor' is missing; set it to one of %s", all);
-		return error_fail(error, ERROR_INPUT, "'%s' does not go with the %s executor; remove it",
-				  key->name, executor_names[summary->executor]);
+			return error_fail(error, ERROR_INPUT,
+					  "'executor' is missing; set it to one of %s", all);
+		return error_fail(error, ERROR_INPUT,
+				  "'%s' does not go with the %s executor; remove it", key->name,
+				  executor_names[summary->executor]);
 	}
 	if (summary->executor == EXECUTOR_FILESIZE && !summary->file->len)
-		return error_fail(error, ERROR_INPUT, "'file' is missing; add 'file = PATH' for what to weigh");
+		return error_fail(error, ERROR_INPUT,
+				  "'file' is missing; add 'file = PATH' for what to weigh");
 	if (FOR_RUNS >> summary->executor & 1 && !summary->run)
 		return error_fail(error, ERROR_INPUT, "'run' is missing; add 'run = COMMAND'");
 	return true;
@@ -257,9 +285,12 @@ static bool check_pattern(const char *pattern, GError **error)
 	g_autoptr(GError) failure = NULL;
 	g_autoptr(GRegex) regex = g_regex_new(pattern, 0, 0, &failure);
 	if (!regex)
-		return error_fail(error, ERROR_INPUT, "'pattern' needs mending: %s", failure->message);
+		return error_fail(error, ERROR_INPUT, "'pattern' needs mending: %s",
+				  failure->message);
 	return g_regex_get_capture_count(regex) > 0 ||
-	       error_fail(error, ERROR_INPUT, "'pattern' has no group; put brackets around the number, as in 'took ([0-9.]+)'");
+	       error_fail(error, ERROR_INPUT,
+			  "'pattern' has no group; put brackets around the number, as in 'took "
+			  "([0-9.]+)'");
 }
 
 /* Where only a run can tell the unit, an amount is checked against its own. */
@@ -271,8 +302,10 @@ static bool check_amounts(const Summary *summary, GError **error)
 		Criterion criterion;
 		if (amounts[i])
 			quantity_parse(amounts[i], &own, NULL);
-		if (!criterion_parse(&criterion, summary->better, i ? NULL : amounts[i], i ? amounts[i] : NULL,
-				     summary_unit(summary) ? summary_unit(summary) : own.unit, error))
+		if (!criterion_parse(&criterion, summary->better, i ? NULL : amounts[i],
+				     i ? amounts[i] : NULL,
+				     summary_unit(summary) ? summary_unit(summary) : own.unit,
+				     error))
 			return false;
 	}
 	return true;
@@ -284,5 +317,6 @@ bool summary_finish(Summary *summary, GError **error)
 		summary->samples = summary->executor == EXECUTOR_TIME ? DEFAULT_TIME_SAMPLES : 1;
 	return check_keys_apply(summary, error) &&
 	       (!summary->pattern || check_pattern(summary->pattern, error)) &&
-	       (!summary->unit || unit_check(summary->unit, error)) && check_amounts(summary, error);
+	       (!summary->unit || unit_check(summary->unit, error)) &&
+	       check_amounts(summary, error);
 }

@@ -46,7 +46,8 @@ static bool check_value(const char *key, char *value, GError **error)
 		return true;
 	size_t length = strlen(value);
 	if (value[length - 1] == '\\')
-		return error_fail(error, ERROR_INPUT, "'%s' ends in a backslash; write its value on one line", key);
+		return error_fail(error, ERROR_INPUT,
+				  "'%s' ends in a backslash; write its value on one line", key);
 	/* Quotes around the whole were meant for git; the fault is a backslash inside them. */
 	if (length > 2 && *value == '"' && strchr(value + 1, '"') == value + length - 1) {
 		value[length - 1] = '\0';
@@ -54,9 +55,11 @@ static bool check_value(const char *key, char *value, GError **error)
 	}
 	g_autofree char *quoted = syntax_quote(value);
 	return error_fail(error, ERROR_INPUT,
-			  "git's syntax would alter the value of '%s'; write it as\n\t%s = %s%s", key,
-			  key, quoted, strstr(value, " #") || strstr(value, " ;")
-				  ? "\nand put any comment on a line of its own" : "");
+			  "git's syntax would alter the value of '%s'; write it as\n\t%s = %s%s",
+			  key, key, quoted,
+			  strstr(value, " #") || strstr(value, " ;")
+				  ? "\nand put any comment on a line of its own"
+				  : "");
 }
 
 static bool check_line(const GRegex *form, const char *line, SectionVisitor visit, void *data,
@@ -64,16 +67,18 @@ static bool check_line(const GRegex *form, const char *line, SectionVisitor visi
 {
 	g_autoptr(GMatchInfo) match = NULL;
 	if (!g_regex_match(form, line, 0, &match))
-		return error_fail(error, ERROR_INPUT,
-				  "cannot read '%.80s'; a line is '[summary \"app/size\"]', 'key = value' "
-				  "or '# a comment'",
-				  line);
+		return error_fail(
+			error, ERROR_INPUT,
+			"cannot read '%.80s'; a line is '[summary \"app/size\"]', 'key = value' "
+			"or '# a comment'",
+			line);
 	g_autofree char *kind = g_match_info_fetch(match, KIND);
 	g_autofree char *name = g_match_info_fetch(match, NAME);
 	g_autofree char *key = g_match_info_fetch(match, KEY);
 	g_autofree char *value = g_match_info_fetch(match, VALUE);
 	if (name && strchr(name, '\\'))
-		return error_fail(error, ERROR_INPUT, "the name '%.80s' has a backslash; choose one without", name);
+		return error_fail(error, ERROR_INPUT,
+				  "the name '%.80s' has a backslash; choose one without", name);
 	return (!kind || !*kind || visit(kind, name && *name ? name : NULL, data, error)) &&
 	       (!value || check_value(key, value, error));
 }
@@ -81,7 +86,8 @@ static bool check_line(const GRegex *form, const char *line, SectionVisitor visi
 bool syntax_check(const char *text, SectionVisitor visit, void *data, GError **error)
 {
 	g_autoptr(GRegex) form = g_regex_new(LINE, G_REGEX_RAW, 0, NULL);
-	g_auto(GStrv) lines = g_strsplit(g_str_has_prefix(text, "\xef\xbb\xbf") ? text + 3 : text, "\n", -1);
+	g_auto(GStrv) lines =
+		g_strsplit(g_str_has_prefix(text, "\xef\xbb\xbf") ? text + 3 : text, "\n", -1);
 	for (int i = 0; lines[i]; i++) {
 		if (!check_line(form, g_strchomp(lines[i]), visit, data, error)) {
 			g_prefix_error(error, "%d: ", i + 1);

@@ -10,7 +10,7 @@
 #define DETECT_HISTORY 20
 
 typedef enum {
-	DETECT_STEADY,	     /* not the wrong way by a threshold's worth */
+	DETECT_STEADY,       /* not the wrong way by a threshold's worth */
 	DETECT_WITHIN_NOISE, /* it is, but the series moves that much anyway */
 	DETECT_REGRESSION,
 } Detection;

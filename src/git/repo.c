@@ -166,7 +166,8 @@ char *repo_resolve(const Repo *repo, const char *revision, GError **error)
 bool repo_is_dirty(const Repo *repo)
 {
 	const char *const *args =
-		GIT_ARGS("--no-optional-locks", "status", "--porcelain", "--untracked-files=no", "--", ":/", ":(top,exclude).crucible");
+		GIT_ARGS("--no-optional-locks", "status", "--porcelain", "--untracked-files=no",
+			 "--", ":/", ":(top,exclude).crucible");
 	g_autofree char *changes = repo->work_tree ? git_output(args, NULL, NULL) : NULL;
 	return changes && *changes;
 }

@@ -7,15 +7,19 @@
 /* A copy of the user's index knows which files are unchanged, and which a sparse checkout lacks. */
 static bool copy_index(const char *to, GError **error)
 {
-	g_autofree char *from = git_output(GIT_ARGS("rev-parse", "--git-path", "index"), NULL, error);
+	g_autofree char *from =
+		git_output(GIT_ARGS("rev-parse", "--git-path", "index"), NULL, error);
 	g_autofree char *bytes = NULL;
 	gsize length;
 	struct stat status;
 	if (!from || stat(from, &status))
 		return from != NULL;
 	/* git tells by the index's own time which entries may be stale. */
-	return g_file_get_contents(from, &bytes, &length, error) && g_file_set_contents(to, bytes, (gssize)length, error) &&
-	       (!utimensat(AT_FDCWD, to, (struct timespec[]){ status.st_atim, status.st_mtim }, 0) || error_fail_errno(error, "date", to));
+	return g_file_get_contents(from, &bytes, &length, error) &&
+	       g_file_set_contents(to, bytes, (gssize)length, error) &&
+	       (!utimensat(AT_FDCWD, to, (struct timespec[]){ status.st_atim, status.st_mtim },
+			   0) ||
+		error_fail_errno(error, "date", to));
 }
 
 static char *write_tree(const char *index, GError **error)
@@ -23,8 +27,14 @@ static char *write_tree(const char *index, GError **error)
 	g_auto(GStrv) env = g_environ_setenv(g_get_environ(), "GIT_INDEX_FILE", index, TRUE);
 	g_autoptr(GString) tree = g_string_new("");
 	if (!copy_index(index, error) ||
-	    !git_run(&(Process){ .argv = GIT_ARGS("-c", "core.splitIndex=false", "add", "--all", "--", ":/"), .env = env }, error) ||
-	    !git_run(&(Process){ .argv = GIT_ARGS("write-tree"), .env = env, .out = sink_string(tree) }, error))
+	    !git_run(&(Process){ .argv = GIT_ARGS("-c", "core.splitIndex=false", "add", "--all",
+						  "--", ":/"),
+				 .env = env },
+		     error) ||
+	    !git_run(&(Process){ .argv = GIT_ARGS("write-tree"),
+				 .env = env,
+				 .out = sink_string(tree) },
+		     error))
 		return NULL;
 	return g_strdup(g_strchomp(tree->str));
 }
@@ -41,7 +51,9 @@ char *snapshot_work_tree(const Repo *repo, const char *head, GError **error)
 	g_autofree char *index = g_build_filename(dir, "index", NULL);
 	g_autofree char *tree = write_tree(index, error);
 	files_remove(dir, NULL);
-	return tree ? git_output(GIT_ARGS("-c", "user.name=git crucible", "-c", "user.email=", "commit-tree", "--no-gpg-sign", "-p", head,
-					  "-m", "Uncommitted work", tree), NULL, error)
+	return tree ? git_output(GIT_ARGS("-c", "user.name=git crucible", "-c",
+					  "user.email=", "commit-tree", "--no-gpg-sign", "-p", head,
+					  "-m", "Uncommitted work", tree),
+				 NULL, error)
 		    : NULL;
 }

@@ -17,39 +17,58 @@ static const char *stated_unit(const AddRequest *request)
 	return request->unit;
 }
 
-static bool choose_unit(Series *series, const AddRequest *request, const Summary *summary, const Measurement *last, GError **error)
+static bool choose_unit(Series *series, const AddRequest *request, const Summary *summary,
+			const Measurement *last, GError **error)
 {
-	const char *usual = summary && summary_unit(summary) ? summary_unit(summary) : last ? last->series.unit : NULL;
+	const char *usual = summary && summary_unit(summary) ? summary_unit(summary)
+			    : last                           ? last->series.unit
+							     : NULL;
 	const char *unit = stated_unit(request);
 	series->unit = g_intern_string(unit ? unit : usual ? usual : "");
 	if (usual && !unit_converts(series->unit, usual))
 		return error_fail(error, ERROR_INPUT,
-				  "'%s' is measured in %s, which cannot be compared with %s; check the unit, or use another series",
-				  series->name, *usual ? usual : "plain numbers", *series->unit ? series->unit : "plain numbers");
+				  "'%s' is measured in %s, which cannot be compared with %s; check "
+				  "the unit, or use another series",
+				  series->name, *usual ? usual : "plain numbers",
+				  *series->unit ? series->unit : "plain numbers");
 	return unit_check(series->unit, error);
 }
 
-static bool choose_direction(Series *series, const AddRequest *request, const Summary *summary, const Measurement *last, GError **error)
+static bool choose_direction(Series *series, const AddRequest *request, const Summary *summary,
+			     const Measurement *last, GError **error)
 {
 	int stated = text_index(direction_names, request->better);
 	bool configured = summary && summary_has(summary, "better");
 	if (request->better && stated < 0)
-		return error_fail(error, ERROR_INPUT, "'%s' is no direction; write '--better lower' or '--better higher'", request->better);
+		return error_fail(
+			error, ERROR_INPUT,
+			"'%s' is no direction; write '--better lower' or '--better higher'",
+			request->better);
 	if (configured && stated >= 0 && stated != (int)summary->better)
-		return error_fail(error, ERROR_INPUT, CONFIG_FILE " says that %s is better for '%s'; change it there, or leave out --better",
-				  direction_names[summary->better], series->name);
-	bool is_rate = g_str_has_suffix(series->unit, "/s") || g_str_has_suffix(series->unit, "/sec");
-	series->better = stated >= 0 ? (Direction)stated : configured ? summary->better : last ? last->series.better
-			 : is_rate ? BETTER_HIGHER : BETTER_LOWER;
+		return error_fail(
+			error, ERROR_INPUT,
+			CONFIG_FILE
+			" says that %s is better for '%s'; change it there, or leave out --better",
+			direction_names[summary->better], series->name);
+	bool is_rate =
+		g_str_has_suffix(series->unit, "/s") || g_str_has_suffix(series->unit, "/sec");
+	series->better = stated >= 0  ? (Direction)stated
+			 : configured ? summary->better
+			 : last       ? last->series.better
+			 : is_rate    ? BETTER_HIGHER
+				      : BETTER_LOWER;
 	return true;
 }
 
-static bool parse_samples(const AddRequest *request, const char *unit, GArray *samples, GError **error)
+static bool parse_samples(const AddRequest *request, const char *unit, GArray *samples,
+			  GError **error)
 {
 	for (const char *const *text = request->values; *text; text++) {
 		double value;
 		if (samples->len == LIMIT_SAMPLES)
-			return error_fail(error, ERROR_INPUT, "that is more than %d values; add them in several calls", LIMIT_SAMPLES);
+			return error_fail(error, ERROR_INPUT,
+					  "that is more than %d values; add them in several calls",
+					  LIMIT_SAMPLES);
 		if (!quantity_parse_in(*text, unit, &value, error))
 			return false;
 		g_array_append_val(samples, value);
@@ -57,24 +76,30 @@ static bool parse_samples(const AddRequest *request, const char *unit, GArray *s
 	return true;
 }
 
-static bool record(Session *session, const AddRequest *request, const Measurement *last, Move *move, GError **error)
+static bool record(Session *session, const AddRequest *request, const Measurement *last, Move *move,
+		   GError **error)
 {
 	const Summary *summary = config_summary(session->config, request->series);
 	Series *series = &move->series;
 	g_autoptr(GArray) samples = array_new(double);
-	if (!choose_unit(series, request, summary, last, error) || !choose_direction(series, request, summary, last, error) ||
+	if (!choose_unit(series, request, summary, last, error) ||
+	    !choose_direction(series, request, summary, last, error) ||
 	    !parse_samples(request, series->unit, samples, error) ||
-	    !criterion_parse(&move->criterion, series->better, config_threshold(session->config, summary),
+	    !criterion_parse(&move->criterion, series->better,
+			     config_threshold(session->config, summary),
 			     summary ? summary->limit : NULL, series->unit, error))
 		return false;
 	measurement_add(session->store, request->commit,
-			&(Measurement){ *series, machine_cpu(), summary ? summary->aggregate : AGGREGATE_MEDIAN, false, samples });
+			&(Measurement){ *series, machine_cpu(),
+					summary ? summary->aggregate : AGGREGATE_MEDIAN, false,
+					samples });
 	return store_commit(session->store, "Add a measurement", error);
 }
 
 static bool pool(Store *store, Move *move, GError **error)
 {
-	g_autoptr(GPtrArray) all = measurements_read(store, move->detected.commit, (const char *[]){ move->series.name, NULL }, error);
+	g_autoptr(GPtrArray) all = measurements_read(
+		store, move->detected.commit, (const char *[]){ move->series.name, NULL }, error);
 	const Measurement *pooled = measurements_find(all, &move->series, true);
 	move->detected.value = pooled ? measurement_in(pooled, move->series.unit) : NAN;
 	return all != NULL;
@@ -85,10 +110,13 @@ bool adding_run(Session *session, const AddRequest *request, Assessment *assessm
 	const char *platform = machine_platform(session->repo, error);
 	if (!platform || !series_check_name(request->series, error))
 		return false;
-	*assessment = (Assessment){ .move = { .series = { g_intern_string(request->series), platform, g_intern_string("") },
+	*assessment = (Assessment){ .move = { .series = { g_intern_string(request->series),
+							  platform, g_intern_string("") },
 					      .detected = { g_intern_string(request->commit) } } };
 	Move *move = &assessment->move;
-	MeasuredQuery query = { GIT_ARGS(request->commit), (const char *[]){ request->series, NULL }, platform, DETECT_HISTORY + 1 };
+	MeasuredQuery query = { GIT_ARGS(request->commit),
+				(const char *[]){ request->series, NULL }, platform,
+				DETECT_HISTORY + 1 };
 	g_autoptr(Measured) measured = measured_walk(session->store, &query, error);
 	if (!measured)
 		return false;

@@ -12,6 +12,7 @@ typedef struct {
 } AddRequest;
 
 /* Nothing is recorded unless all of it is sound. The assessed value pools the commit's samples. */
-bool adding_run(Session *session, const AddRequest *request, Assessment *assessment, GError **error);
+bool adding_run(Session *session, const AddRequest *request, Assessment *assessment,
+		GError **error);
 
 #endif

@@ -21,7 +21,8 @@ bool builds_take_turn(const Session *session, bool alone, Lock **turn, GError **
 	LockFlags flags = alone ? LOCK_EXCLUSIVE : LOCK_SHARED;
 	*turn = lock_take(path, flags, &failure);
 	if (!*turn && !failure) {
-		session_say(session, SAY_ACTIVITY, "waiting for another git crucible, so that timings are fair");
+		session_say(session, SAY_ACTIVITY,
+			    "waiting for another git crucible, so that timings are fair");
 		*turn = lock_take(path, flags | LOCK_WAIT, NULL);
 		session_say(session, SAY_ACTIVITY, "%s", "");
 	}
@@ -75,7 +76,8 @@ void builds_drop(Builds *builds, const char *commit)
 static bool learn_capacity(Builds *builds, GError **error)
 {
 	const Build *sample = g_queue_peek_head(&builds->kept);
-	const char *setting = repo_config(builds->session->repo, "crucible.cachesize", DEFAULT_CACHE_SIZE);
+	const char *setting =
+		repo_config(builds->session->repo, "crucible.cachesize", DEFAULT_CACHE_SIZE);
 	double budget;
 	if (!quantity_parse_in(setting, "B", &budget, error)) {
 		g_prefix_error(error, "crucible.cacheSize: ");
@@ -88,7 +90,8 @@ static bool learn_capacity(Builds *builds, GError **error)
 
 static bool make_room(Builds *builds, const Blueprint *blueprint, GError **error)
 {
-	if (!builds->capacity && builds->kept.length >= FEWEST_KEPT && !learn_capacity(builds, error))
+	if (!builds->capacity && builds->kept.length >= FEWEST_KEPT &&
+	    !learn_capacity(builds, error))
 		return false;
 	int capacity = MAX(builds->capacity, FEWEST_KEPT);
 	if (blueprint->experiment->incremental && !builds->clean)
@@ -107,10 +110,12 @@ static bool run_steps(Builds *builds, Build *build, bool keep_outputs, GError **
 		return false;
 	session_say(builds->session, SAY_ACTIVITY, "building " SHORT_ID, commit);
 	double started = clock_seconds();
-	bool built = workdir_checkout(build->workdir, builds->session->repo, commit, keep_outputs, error) &&
+	bool built = workdir_checkout(build->workdir, builds->session->repo, commit, keep_outputs,
+				      error) &&
 		     overlay_apply(build->blueprint->overlay, build->workdir->path, error);
 	ptr_array_each (const char, step, experiment->build) {
-		Command command = { step, .timeout = experiment->timeout, .on_failure = ERROR_BUILD, .on_timeout = ERROR_BUILD };
+		Command command = { step, .timeout = experiment->timeout, .on_failure = ERROR_BUILD,
+				    .on_timeout = ERROR_BUILD };
 		built = built && site_run(&build->site, &command, &(ProcessResult){ 0 }, error);
 	}
 	build->job->seconds = clock_seconds() - started;
@@ -132,8 +137,9 @@ static bool claim(Builds *builds, Build *build, const char *key, bool *keep_outp
 	}
 	g_clear_pointer(&builds->spare, build_free);
 	if (!build->workdir)
-		build->workdir = workdir_claim(builds->session->repo, builds->clean ? NULL : builds->owner, key,
-					       builds->capacity ? builds->capacity : MOST_KEPT, error);
+		build->workdir =
+			workdir_claim(builds->session->repo, builds->clean ? NULL : builds->owner,
+				      key, builds->capacity ? builds->capacity : MOST_KEPT, error);
 	return build->workdir != NULL;
 }
 
@@ -143,13 +149,15 @@ static bool make(Builds *builds, Build *build, const char *commit, GError **erro
 	bool keep_outputs;
 	if (!claim(builds, build, key, &keep_outputs, error))
 		return false;
-	build->job = job_start(builds->session->repo, commit, build->blueprint->experiment->name, error);
+	build->job =
+		job_start(builds->session->repo, commit, build->blueprint->experiment->name, error);
 	if (!build->job)
 		return false;
 	g_free(builds->last_job);
 	builds->last_job = g_strdup(build->job->id);
 	const char *dir = build->workdir->path;
-	build->site = (Site){ dir, site_environment(builds->session->repo, dir, commit), job_log(build->job) };
+	build->site = (Site){ dir, site_environment(builds->session->repo, dir, commit),
+			      job_log(build->job) };
 	g_autoptr(GError) failure = NULL;
 	if (build->workdir->built)
 		site_log(&build->site, "# the build was kept from an earlier sitting\n");

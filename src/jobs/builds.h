@@ -15,13 +15,13 @@ typedef struct {
 
 typedef struct {
 	const Session *session;
-	GQueue kept;	   /* Build, the one used last at the head */
-	Build *spare;	   /* dropped, but its directory is the best place for the next */
-	int capacity;	   /* 0 until the size of a build is known */
+	GQueue kept;       /* Build, the one used last at the head */
+	Build *spare;      /* dropped, but its directory is the best place for the next */
+	int capacity;      /* 0 until the size of a build is known */
 	const char *owner; /* builds are left labelled for it, to be found by a later process */
-	bool clean;	   /* build from nothing, even where the experiment is incremental */
-	int count;	   /* builds begun */
-	double seconds;	   /* spent on them */
+	bool clean;        /* build from nothing, even where the experiment is incremental */
+	int count;         /* builds begun */
+	double seconds;    /* spent on them */
 	char *last_job;
 } Builds;
 

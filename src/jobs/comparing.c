@@ -15,14 +15,19 @@ void contrast_release(Contrast *contrast)
 	g_clear_error(&contrast->failure);
 }
 
-static bool read_side(const Comparing *comparing, Contrast *contrast, int side, GArray *values, GError **error)
+static bool read_side(const Comparing *comparing, Contrast *contrast, int side, GArray *values,
+		      GError **error)
 {
 	const char *commit = side == HEAD ? comparing->request->head : comparing->request->base;
-	g_autoptr(GArray) known = contrast->subject->exact ? runner_readings(comparing->runner, contrast->subject, commit) : NULL;
+	g_autoptr(GArray) known =
+		contrast->subject->exact
+			? runner_readings(comparing->runner, contrast->subject, commit)
+			: NULL;
 	double value;
 	if (known && known->len) {
 		value = array_data(double, known)[known->len - 1];
-	} else if (!runner_read(comparing->runner, contrast->subject, commit, &value, &contrast->failure)) {
+	} else if (!runner_read(comparing->runner, contrast->subject, commit, &value,
+				&contrast->failure)) {
 		contrast->head_failed = side == HEAD;
 		if (error_is_commits(contrast->failure))
 			return true;
@@ -33,7 +38,8 @@ static bool read_side(const Comparing *comparing, Contrast *contrast, int side, 
 	return true;
 }
 
-static bool play_round(const Comparing *comparing, Contrast *contrast, GArray **values, GError **error)
+static bool play_round(const Comparing *comparing, Contrast *contrast, GArray **values,
+		       GError **error)
 {
 	int first = g_random_boolean();
 	if (!read_side(comparing, contrast, first, values[first], error) ||
@@ -44,18 +50,22 @@ static bool play_round(const Comparing *comparing, Contrast *contrast, GArray **
 	Criterion criterion = contrast->subject->criterion;
 	if (contrast->any_change)
 		criterion.threshold = 0;
-	contrast->result = compare_pairs(array_data(double, values[BASE]), array_data(double, values[HEAD]), ++contrast->rounds,
-					 &criterion, contrast->subject->exact, comparing->request->confidence, comparing->count);
+	contrast->result =
+		compare_pairs(array_data(double, values[BASE]), array_data(double, values[HEAD]),
+			      ++contrast->rounds, &criterion, contrast->subject->exact,
+			      comparing->request->confidence, comparing->count);
 	return true;
 }
 
 static bool is_open(const Contrast *contrast, const Budget *budget)
 {
 	bool bounded = budget->runs || budget->seconds > 0;
-	return !contrast->failure && contrast->result.verdict == CHANGE_UNSURE && (bounded || contrast->rounds < MOST_ROUNDS);
+	return !contrast->failure && contrast->result.verdict == CHANGE_UNSURE &&
+	       (bounded || contrast->rounds < MOST_ROUNDS);
 }
 
-bool comparing_run(Runner *runner, const ComparingRequest *request, Contrast *contrasts, int count, GError **error)
+bool comparing_run(Runner *runner, const ComparingRequest *request, Contrast *contrasts, int count,
+		   GError **error)
 {
 	Comparing comparing = { runner, request, count };
 	Cost start = runner_cost(runner, (Cost){ 0 });
@@ -68,11 +78,13 @@ bool comparing_run(Runner *runner, const ComparingRequest *request, Contrast *co
 		while (is_open(contrast, &request->budget)) {
 			/* Each series gets its share, and what those before it did not use. */
 			double share = (i + 1.0) / count;
-			Budget budget = { request->budget.seconds * share, (int)ceil(request->budget.runs * share) };
+			Budget budget = { request->budget.seconds * share,
+					  (int)ceil(request->budget.runs * share) };
 			Cost cost = runner_cost(runner, start);
 			if (contrast->rounds && budget_is_spent(&budget, &cost))
 				break;
-			session_say(runner->session, SAY_STATUS, "comparing %s, round %d", contrast->subject->series.name, contrast->rounds + 1);
+			session_say(runner->session, SAY_STATUS, "comparing %s, round %d",
+				    contrast->subject->series.name, contrast->rounds + 1);
 			if (!play_round(&comparing, contrast, (GArray *[]){ base, head }, error))
 				return false;
 		}

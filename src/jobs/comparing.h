@@ -28,6 +28,7 @@ typedef struct {
 } ComparingRequest;
 
 /* Fills in each contrast, which has its subject set. The samples are left waiting in the runner. */
-bool comparing_run(Runner *runner, const ComparingRequest *request, Contrast *contrasts, int count, GError **error);
+bool comparing_run(Runner *runner, const ComparingRequest *request, Contrast *contrasts, int count,
+		   GError **error);
 
 #endif

@@ -5,21 +5,28 @@
 #include "base/containers.h"
 #include "notes/group.h"
 
-void assessment_revise(Assessment *assessment, const Measured *measured, const int *baselines, bool exact)
+void assessment_revise(Assessment *assessment, const Measured *measured, const int *baselines,
+		       bool exact)
 {
 	const Move *move = &assessment->move;
 	double earlier[DETECT_HISTORY] = { move->baseline.value };
 	size_t count = 1;
 	int node = baselines[history_node(measured->history, move->baseline.commit)];
-	for (const Measurement *found; count < DETECT_HISTORY && (found = measured_find(measured, node, &move->series, true)); node = baselines[node])
+	for (const Measurement *found;
+	     count < DETECT_HISTORY && (found = measured_find(measured, node, &move->series, true));
+	     node = baselines[node])
 		earlier[count++] = measurement_in(found, move->series.unit);
-	assessment->detection = isnan(earlier[0]) ? DETECT_STEADY : detect(&move->criterion, move->detected.value, earlier, count, exact);
-	assessment->beyond_limit = assessment->detection != DETECT_REGRESSION &&
-				   criterion_over_limit(&move->criterion, move->detected.value) &&
-				   criterion_worsening(&move->criterion, earlier[0], move->detected.value) > 0;
+	assessment->detection = isnan(earlier[0]) ? DETECT_STEADY
+						  : detect(&move->criterion, move->detected.value,
+							   earlier, count, exact);
+	assessment->beyond_limit =
+		assessment->detection != DETECT_REGRESSION &&
+		criterion_over_limit(&move->criterion, move->detected.value) &&
+		criterion_worsening(&move->criterion, earlier[0], move->detected.value) > 0;
 }
 
-void assessment_make(Assessment *assessment, const Measured *measured, const int *baselines, bool exact)
+void assessment_make(Assessment *assessment, const Measured *measured, const int *baselines,
+		     bool exact)
 {
 	Move *move = &assessment->move;
 	int node = history_node(measured->history, move->detected.commit);
@@ -38,8 +45,10 @@ static const Regression *find_over_limit(const Ledger *ledger, const Move *move)
 {
 	ptr_array_each (const Regression, regression, ledger->all) {
 		const Move *known = &regression->move;
-		double value = quantity_in((Quantity){ known->detected.value, known->series.unit }, move->series.unit);
-		if (known->series.name == move->series.name && known->series.platform == move->series.platform &&
+		double value = quantity_in((Quantity){ known->detected.value, known->series.unit },
+					   move->series.unit);
+		if (known->series.name == move->series.name &&
+		    known->series.platform == move->series.platform &&
 		    criterion_over_limit(&move->criterion, value))
 			return regression;
 	}
@@ -55,7 +64,8 @@ bool assessment_look_up(Assessment *assessment, Store *store, Ledger **ledger, G
 		*ledger = ledger_load(store, error);
 	if (!*ledger)
 		return false;
-	g_autofree char *id = regression_id(&move->series, move->baseline.commit, move->detected.commit);
+	g_autofree char *id =
+		regression_id(&move->series, move->baseline.commit, move->detected.commit);
 	const Regression *known = ledger_get(*ledger, id);
 	if (!known && assessment->beyond_limit)
 		known = find_over_limit(*ledger, move);
@@ -67,13 +77,15 @@ bool assessment_look_up(Assessment *assessment, Store *store, Ledger **ledger, G
 
 bool assessment_is_news(const Assessment *assessment)
 {
-	return (assessment->detection == DETECT_REGRESSION || assessment->beyond_limit) && !assessment->regression;
+	return (assessment->detection == DETECT_REGRESSION || assessment->beyond_limit) &&
+	       !assessment->regression;
 }
 
 void assessment_raise(Assessment *assessment, Store *store)
 {
 	const Move *move = &assessment->move;
-	g_autofree char *id = regression_id(&move->series, move->baseline.commit, move->detected.commit);
+	g_autofree char *id =
+		regression_id(&move->series, move->baseline.commit, move->detected.commit);
 	regression_add(store, move);
 	assessment->regression = g_intern_string(id);
 	assessment->is_new = true;

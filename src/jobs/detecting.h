@@ -9,7 +9,7 @@
 
 /* What a new value means. */
 typedef struct {
-	Move move;	     /* its commits are interned; the baseline's is NULL if there is none */
+	Move move;           /* its commits are interned; the baseline's is NULL if there is none */
 	bool recipe_changed; /* the baseline has no comparable value, so its own is NaN */
 	Detection detection;
 	/* It is past its limit and worse still. That is raised once, whatever the threshold. */
@@ -19,10 +19,12 @@ typedef struct {
 } Assessment;
 
 /* Finds the baseline of the value that `assessment->move` holds, and judges it. */
-void assessment_make(Assessment *assessment, const Measured *measured, const int *baselines, bool exact);
+void assessment_make(Assessment *assessment, const Measured *measured, const int *baselines,
+		     bool exact);
 
 /* Judges again, after either of its values has changed. */
-void assessment_revise(Assessment *assessment, const Measured *measured, const int *baselines, bool exact);
+void assessment_revise(Assessment *assessment, const Measured *measured, const int *baselines,
+		       bool exact);
 
 /*
  * Sets `regression` if the move is one that the notes already hold. `*ledger` is loaded if it is

@@ -27,8 +27,8 @@ typedef struct {
 	const char *hunt_unit; /* that its criterion was worked out in */
 	const HuntStatus *status;
 	Cost start;
-	bool raised;	      /* the regression is in the store */
-	bool probed;	      /* a commit has had its first run since the journal was written */
+	bool raised;          /* the regression is in the store */
+	bool probed;          /* a commit has had its first run since the journal was written */
 	GHashTable *failures; /* commit to message */
 } Hunting;
 
@@ -80,8 +80,9 @@ static void replay(Hunting *hunting)
 	record->series = subject->series;
 	hunting->hunt_unit = subject->unit_known ? subject->series.unit : NULL;
 	hunt_free(hunting->hunt);
-	hunting->hunt = hunt_new(hunting->history->graph, history_node(hunting->history, record->good),
-				 history_node(hunting->history, record->bad), &rules);
+	hunting->hunt =
+		hunt_new(hunting->history->graph, history_node(hunting->history, record->good),
+			 history_node(hunting->history, record->bad), &rules);
 	priors_apply(&hunting->priors, hunting->hunt, subject->series.unit);
 	array_each (RunRecord, run, record->runs)
 		tell(hunting, run);
@@ -99,10 +100,13 @@ static void decide(Hunting *hunting)
 		replay(hunting);
 	if (runner->builds.count && runner->runs)
 		hunt_set_costs(hunting->hunt, runner->builds.seconds / runner->builds.count,
-			       runner->run_seconds / runner->runs * subject_runs_per_reading(hunting->subject));
+			       runner->run_seconds / runner->runs *
+				       subject_runs_per_reading(hunting->subject));
 	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
 	array_each (RunRecord, run, hunting->journal.record->runs) {
-		int node = g_hash_table_add(seen, (char *)run->commit) ? history_node(hunting->history, run->commit) : NO_NODE;
+		int node = g_hash_table_add(seen, (char *)run->commit)
+				   ? history_node(hunting->history, run->commit)
+				   : NO_NODE;
 		if (node != NO_NODE)
 			hunt_set_built(hunting->hunt, node, is_built(hunting, run->commit));
 	}
@@ -113,7 +117,10 @@ static Move move_so_far(const Hunting *hunting)
 {
 	const HuntRecord *record = hunting->journal.record;
 	const HuntStatus *status = hunting->status;
-	return (Move){ record->series, status->criterion, { record->good, status->good }, { record->bad, status->bad } };
+	return (Move){ record->series,
+		       status->criterion,
+		       { record->good, status->good },
+		       { record->bad, status->bad } };
 }
 
 /* Brings the record up to the hunt's status, and raises the regression once the ends differ. */
@@ -122,7 +129,9 @@ static void update_record(Hunting *hunting)
 	HuntRecord *record = hunting->journal.record;
 	g_array_set_size(record->probes, 0);
 	array_each (Probe, probe, hunting->status->probes)
-		g_array_append_val(record->probes, ((ProbeRecord){ commit_of(hunting, probe->node), probe->verdict, probe->value, probe->runs }));
+		g_array_append_val(record->probes,
+				   ((ProbeRecord){ commit_of(hunting, probe->node), probe->verdict,
+						   probe->value, probe->runs }));
 	if (!hunting->status->ends_differ || hunting->raised)
 		return;
 	Move move = move_so_far(hunting);
@@ -137,11 +146,17 @@ static void say_status(const Hunting *hunting)
 	g_autoptr(GString) text = g_string_new(hunt_phase_names[status->phase]);
 	const Suspect *suspects = array_data(Suspect, status->suspects);
 	if (!status->noisy)
-		g_string_append_printf(text, ", %u commit%s left", status->suspects->len, text_plural(status->suspects->len));
-	for (guint i = 0; status->noisy && i < MIN(status->suspects->len, LEADERS_SHOWN) && suspects[i].probability >= 0.01; i++)
-		g_string_append_printf(text, ", " SHORT_ID " %.0f%%", commit_of(hunting, suspects[i].node), floor(100 * suspects[i].probability));
+		g_string_append_printf(text, ", %u commit%s left", status->suspects->len,
+				       text_plural(status->suspects->len));
+	for (guint i = 0; status->noisy && i < MIN(status->suspects->len, LEADERS_SHOWN) &&
+			  suspects[i].probability >= 0.01;
+	     i++)
+		g_string_append_printf(text, ", " SHORT_ID " %.0f%%",
+				       commit_of(hunting, suspects[i].node),
+				       floor(100 * suspects[i].probability));
 	if (isfinite(status->steps_left))
-		g_string_append_printf(text, ", about %.0f %s%s to go", ceil(status->steps_left), status->noisy ? "run" : "step",
+		g_string_append_printf(text, ", about %.0f %s%s to go", ceil(status->steps_left),
+				       status->noisy ? "run" : "step",
 				       text_plural((size_t)ceil(status->steps_left)));
 	session_say(hunting->runner->session, SAY_STATUS, "%s", text->str);
 }
@@ -153,7 +168,8 @@ static void drop_needless_builds(Hunting *hunting)
 	for (const GList *link = builds->kept.head; link; link = link->next) {
 		const char *commit = g_intern_string(((Build *)link->data)->job->commit);
 		int node = history_node(hunting->history, commit);
-		if (node == NO_NODE || (node != hunting->status->next && !hunt_may_revisit(hunting->hunt, node)))
+		if (node == NO_NODE ||
+		    (node != hunting->status->next && !hunt_may_revisit(hunting->hunt, node)))
 			g_ptr_array_add(needless, (char *)commit);
 	}
 	ptr_array_each (const char, commit, needless)
@@ -174,10 +190,13 @@ static bool probe(Hunting *hunting, int node, GError **error)
 		}
 		value = error_is(failure, ERROR_TIMEOUT) ? INFINITY : NAN;
 		g_hash_table_insert(hunting->failures, (char *)commit, g_strdup(failure->message));
-		session_say(runner->session, SAY_NOTICE, "%.*s (job %s)", (int)strcspn(failure->message, "\n"), failure->message, runner->builds.last_job);
+		session_say(runner->session, SAY_NOTICE, "%.*s (job %s)",
+			    (int)strcspn(failure->message, "\n"), failure->message,
+			    runner->builds.last_job);
 	}
 	const Build *build = builds_find(&runner->builds, hunting->subject->blueprint, commit);
-	journal_add_run(&hunting->journal, commit, value, build ? build->job->id : runner->builds.last_job);
+	journal_add_run(&hunting->journal, commit, value,
+			build ? build->job->id : runner->builds.last_job);
 	const GArray *runs = hunting->journal.record->runs;
 	tell(hunting, &array_data(RunRecord, runs)[runs->len - 1]);
 	if (build && !was_built && executor_needs_quiet(hunting->subject->summary))
@@ -210,7 +229,8 @@ static bool search(Hunting *hunting, GError **error)
 		}
 		/* A build may take long, so nothing is left unwritten before one. */
 		bool waiting = hunting->journal.written < hunting->journal.record->runs->len;
-		bool due = hunting->probed || !is_built(hunting, commit_of(hunting, status->next)) ||
+		bool due = hunting->probed ||
+			   !is_built(hunting, commit_of(hunting, status->next)) ||
 			   runner_unrecorded_seconds(hunting->runner) >= WRITE_SECONDS;
 		if (waiting && due && !journal_write(&hunting->journal, error))
 			return false;
@@ -229,7 +249,8 @@ static void blame_failure(const Hunting *hunting, HuntReport *report)
 	const char *commit = NULL;
 	array_each (ProbeRecord, probe, record->probes) {
 		bool is_end = probe->commit == record->good || probe->commit == record->bad;
-		if (probe->verdict == VERDICT_SKIPPED && g_hash_table_contains(hunting->failures, probe->commit) &&
+		if (probe->verdict == VERDICT_SKIPPED &&
+		    g_hash_table_contains(hunting->failures, probe->commit) &&
 		    (!commit || is_end || g_ptr_array_find(record->suspects, probe->commit, NULL)))
 			commit = probe->commit;
 	}
@@ -241,14 +262,24 @@ static HuntReport *conclude(Hunting *hunting)
 {
 	const HuntStatus *status = hunting->status;
 	HuntRecord *record = hunting->journal.record;
-	g_autoptr(GArray) range = graph_range(hunting->history->graph, history_node(hunting->history, record->good),
-					      history_node(hunting->history, record->bad));
+	g_autoptr(GArray) range =
+		graph_range(hunting->history->graph, history_node(hunting->history, record->good),
+			    history_node(hunting->history, record->bad));
 	HuntReport *report = g_new(HuntReport, 1);
-	*report = (HuntReport){ NULL, array_new(double), move_so_far(hunting), hunting->raised, (int)range->len,
-				status->noisy, status->noise, status->hiding, status->confidence };
+	*report = (HuntReport){ NULL,
+				array_new(double),
+				move_so_far(hunting),
+				hunting->raised,
+				(int)range->len,
+				status->noisy,
+				status->noise,
+				status->hiding,
+				status->confidence };
 	array_each (Culprit, culprit, status->culprits)
-		g_array_append_val(record->culprits, ((Blame){ commit_of(hunting, culprit->node), culprit->before, culprit->after,
-							       culprit->margin, culprit->confidence }));
+		g_array_append_val(
+			record->culprits,
+			((Blame){ commit_of(hunting, culprit->node), culprit->before,
+				  culprit->after, culprit->margin, culprit->confidence }));
 	array_each (Suspect, suspect, status->suspects) {
 		g_ptr_array_add(record->suspects, (char *)commit_of(hunting, suspect->node));
 		g_array_append_val(report->probabilities, suspect->probability);
@@ -258,7 +289,8 @@ static HuntReport *conclude(Hunting *hunting)
 	return report;
 }
 
-/* Leaves in `*held` whether every culprit is still worse than its parent when both are built clean. */
+/* Leaves in `*held` whether every culprit is still worse than its parent when both are built clean.
+ */
 static bool confirm_clean(Hunting *hunting, bool *held, GError **error)
 {
 	Runner *runner = hunting->runner;
@@ -266,17 +298,26 @@ static bool confirm_clean(Hunting *hunting, bool *held, GError **error)
 	runner->builds.clean = true;
 	array_each (Blame, blame, hunting->journal.record->culprits) {
 		int node = history_node(hunting->history, blame->commit);
-		const char *parent = commit_of(hunting, graph_parent(hunting->history->graph, node, 0));
-		session_say(runner->session, SAY_NOTICE, "confirming " SHORT_ID " from clean builds", blame->commit);
+		const char *parent =
+			commit_of(hunting, graph_parent(hunting->history->graph, node, 0));
+		session_say(runner->session, SAY_NOTICE,
+			    "confirming " SHORT_ID " from clean builds", blame->commit);
 		runner_forget(runner, hunting->subject);
 		g_auto(Contrast) contrast = { hunting->subject, .any_change = true };
-		if (!comparing_run(runner, &(ComparingRequest){ parent, blame->commit, hunting->request->rules.confidence }, &contrast, 1, error))
+		if (!comparing_run(runner,
+				   &(ComparingRequest){ parent, blame->commit,
+							hunting->request->rules.confidence },
+				   &contrast, 1, error))
 			return false;
 		double change = fabs(contrast.result.head - contrast.result.base);
-		bool hangs = isinf(blame->after) && contrast.head_failed && error_is(contrast.failure, ERROR_TIMEOUT);
-		*held &= hangs || (contrast.result.verdict == CHANGE_WORSE && change >= fabs(blame->after - blame->before) / 2);
-		if (*held && hunting->subject->exact && graph_parent_count(hunting->history->graph, node) == 1)
-			*blame = (Blame){ blame->commit, contrast.result.base, contrast.result.head, 0, blame->confidence };
+		bool hangs = isinf(blame->after) && contrast.head_failed &&
+			     error_is(contrast.failure, ERROR_TIMEOUT);
+		*held &= hangs || (contrast.result.verdict == CHANGE_WORSE &&
+				   change >= fabs(blame->after - blame->before) / 2);
+		if (*held && hunting->subject->exact &&
+		    graph_parent_count(hunting->history->graph, node) == 1)
+			*blame = (Blame){ blame->commit, contrast.result.base, contrast.result.head,
+					  0, blame->confidence };
 	}
 	return true;
 }
@@ -285,7 +326,8 @@ static bool confirm_clean(Hunting *hunting, bool *held, GError **error)
 static void adopt_readings(Hunting *hunting)
 {
 	array_each (Taken, taken, hunting->runner->taken)
-		if (taken->subject == hunting->subject && history_node(hunting->history, taken->commit) != NO_NODE)
+		if (taken->subject == hunting->subject &&
+		    history_node(hunting->history, taken->commit) != NO_NODE)
 			journal_add_run(&hunting->journal, taken->commit, taken->value, NULL);
 }
 
@@ -298,8 +340,10 @@ static bool resume_units(Hunting *hunting, const HuntRecord *resumed, GError **e
 		return false;
 	array_each (RunRecord, run, hunting->journal.record->runs)
 		if (isfinite(run->value))
-			run->value = quantity_in((Quantity){ run->value, resumed->series.unit }, hunting->subject->series.unit);
-	session_say(hunting->runner->session, SAY_NOTICE, "going on with the hunt %s, from %u run%s", resumed->id, resumed->runs->len,
+			run->value = quantity_in((Quantity){ run->value, resumed->series.unit },
+						 hunting->subject->series.unit);
+	session_say(hunting->runner->session, SAY_NOTICE,
+		    "going on with the hunt %s, from %u run%s", resumed->id, resumed->runs->len,
 		    text_plural(resumed->runs->len));
 	return true;
 }
@@ -320,14 +364,20 @@ static bool begin(Hunting *hunting, bool afresh, GError **error)
 	if (!hunting->ledger)
 		return false;
 	bool asks_more = request->rules.thorough || request->rules.confidence > DEFAULT_CONFIDENCE;
-	const HuntRecord *resumed = afresh ? NULL : journal_find_resumable(session->repo, hunting->ledger, record, asks_more);
+	const HuntRecord *resumed =
+		afresh ? NULL
+		       : journal_find_resumable(session->repo, hunting->ledger, record, asks_more);
 	if (!record->good)
 		record->good = resumed ? g_intern_string(resumed->good)
-				       : range_seek_good(runner, hunting->subject, record->bad, request->rules.confidence, error);
-	hunting->history = record->good ? range_load(session->repo, record->good, record->bad, error) : NULL;
+				       : range_seek_good(runner, hunting->subject, record->bad,
+							 request->rules.confidence, error);
+	hunting->history =
+		record->good ? range_load(session->repo, record->good, record->bad, error) : NULL;
 	if (!hunting->history ||
-	    !priors_load(&hunting->priors, session, hunting->subject, hunting->history, record->good, record->bad, error) ||
-	    !journal_open(&hunting->journal, runner, hunting->ledger, g_steal_pointer(&record), resumed, error) ||
+	    !priors_load(&hunting->priors, session, hunting->subject, hunting->history,
+			 record->good, record->bad, error) ||
+	    !journal_open(&hunting->journal, runner, hunting->ledger, g_steal_pointer(&record),
+			  resumed, error) ||
 	    (resumed && !resume_units(hunting, resumed, error)))
 		return false;
 	if (afresh) {
@@ -339,7 +389,8 @@ static bool begin(Hunting *hunting, bool afresh, GError **error)
 	return true;
 }
 
-static HuntReport *hunt_once(Runner *runner, const HuntRequest *request, Cost start, bool *held, GError **error)
+static HuntReport *hunt_once(Runner *runner, const HuntRequest *request, Cost start, bool *held,
+			     GError **error)
 {
 	g_auto(Hunting) hunting = { runner, request, request->subject, .start = start,
 				    .failures = g_hash_table_new_full(NULL, NULL, NULL, g_free) };
@@ -351,7 +402,8 @@ static HuntReport *hunt_once(Runner *runner, const HuntRequest *request, Cost st
 	session_say(runner->session, SAY_STATUS, "%s", "");
 	g_autoptr(HuntReport) report = conclude(&hunting);
 	*held = true;
-	if (!failure && request->subject->blueprint->experiment->incremental && !runner->builds.clean)
+	if (!failure && request->subject->blueprint->experiment->incremental &&
+	    !runner->builds.clean)
 		confirm_clean(&hunting, held, &failure);
 	if (failure || !*held) {
 		record->state = *held ? HUNT_CANCELLED : HUNT_FAILED;
@@ -374,7 +426,9 @@ HuntReport *hunting_run(Runner *runner, const HuntRequest *request, GError **err
 	bool held = true;
 	HuntReport *report = hunt_once(runner, request, start, &held, error);
 	if (report && !held) {
-		session_say(runner->session, SAY_WARNING, "clean builds do not bear that out, so incremental ones cannot be trusted here; hunting again without them");
+		session_say(runner->session, SAY_WARNING,
+			    "clean builds do not bear that out, so incremental ones cannot be "
+			    "trusted here; hunting again without them");
 		HuntRequest again = *request;
 		again.good = report->record->good;
 		hunt_report_free(report);
@@ -386,7 +440,8 @@ HuntReport *hunting_run(Runner *runner, const HuntRequest *request, GError **err
 
 bool hunting_is_for_limit(const Move *move)
 {
-	return criterion_over_limit(&move->criterion, move->baseline.value) && !criterion_regressed(&move->criterion, move->baseline.value, move->detected.value);
+	return criterion_over_limit(&move->criterion, move->baseline.value) &&
+	       !criterion_regressed(&move->criterion, move->baseline.value, move->detected.value);
 }
 
 bool hunting_is_due(const Repo *repo, const Regression *lead)
@@ -394,5 +449,6 @@ bool hunting_is_due(const Repo *repo, const Regression *lead)
 	const HuntRecord *hunt = regression_hunt(lead);
 	if (lead->decision.resolved || (lead->culprits->len && !hunt))
 		return false;
-	return !hunt || hunt->state == HUNT_CANCELLED || (hunt->state == HUNT_RUNNING && !journal_is_live(repo, hunt));
+	return !hunt || hunt->state == HUNT_CANCELLED ||
+	       (hunt->state == HUNT_RUNNING && !journal_is_live(repo, hunt));
 }

@@ -22,12 +22,12 @@ typedef struct {
 typedef struct {
 	HuntRecord *record;    /* its strings are interned */
 	GArray *probabilities; /* double: of each of the record's suspects, or NaN */
-	Move move;	       /* from end to end; a value is NaN if it is not known */
+	Move move;             /* from end to end; a value is NaN if it is not known */
 	bool ends_differ;      /* and so the record's regression is in the notes */
-	int commits;	       /* in the range */
+	int commits;           /* in the range */
 	bool noisy;
 	double noise, hiding, confidence; /* as in HuntStatus */
-	char *failure;			  /* what the record's job failed of, or NULL */
+	char *failure;                    /* what the record's job failed of, or NULL */
 } HuntReport;
 
 void hunt_report_free(HuntReport *report);
@@ -39,7 +39,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(HuntReport, hunt_report_free)
  */
 HuntReport *hunting_run(Runner *runner, const HuntRequest *request, GError **error);
 
-/* Whether the move was raised for lying past its limit, so that no threshold applies to its hunt. */
+/* Whether the move was raised for lying past its limit, so that no threshold applies to its hunt.
+ */
 bool hunting_is_for_limit(const Move *move);
 
 /* Whether no hunt has yet come to an end for this lead, nor is under way here. */

@@ -92,7 +92,9 @@ void job_note(Job *job, const GError *failure)
 {
 	g_free(job->failure);
 	job->failure = failure ? g_strdup(failure->message) : NULL;
-	job->state = !failure ? JOB_DONE : error_is(failure, ERROR_INTERRUPTED) ? JOB_CANCELLED : JOB_FAILED;
+	job->state = !failure                               ? JOB_DONE
+		     : error_is(failure, ERROR_INTERRUPTED) ? JOB_CANCELLED
+							    : JOB_FAILED;
 }
 
 static void job_end(Job *job)
@@ -130,7 +132,9 @@ Job *job_load(const Repo *repo, const char *id, GError **error)
 	gsize length;
 	bool alive = job_is_id(id) && lock_is_held(job->log_path);
 	if (!job_is_id(id) || !g_file_get_contents(job->record_path, &text, &length, NULL)) {
-		error_set(error, ERROR_INPUT, "there is no job '%s' here; a job's log stays in the clone that ran it", id);
+		error_set(error, ERROR_INPUT,
+			  "there is no job '%s' here; a job's log stays in the clone that ran it",
+			  id);
 		return NULL;
 	}
 	g_autoptr(cJSON) record = json_parse(text, length);

@@ -14,7 +14,7 @@ extern const char *const job_state_names[];
 typedef struct {
 	char *id, *commit, *experiment, *started;
 	JobState state;
-	char *failure; /* or NULL */
+	char *failure;  /* or NULL */
 	double seconds; /* spent building and running */
 	char *log_path;
 

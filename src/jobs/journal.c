@@ -22,26 +22,31 @@ bool journal_is_live(const Repo *repo, const HuntRecord *hunt)
 
 static bool same_question(const HuntRecord *hunt, const HuntRecord *wanted)
 {
-	return hunt->series.name == wanted->series.name && hunt->series.platform == wanted->series.platform &&
+	return hunt->series.name == wanted->series.name &&
+	       hunt->series.platform == wanted->series.platform &&
 	       hunt->series.recipe == wanted->series.recipe && !strcmp(hunt->bad, wanted->bad) &&
-	       (!wanted->good || !strcmp(hunt->good, wanted->good)) && hunt->first_parent == wanted->first_parent &&
+	       (!wanted->good || !strcmp(hunt->good, wanted->good)) &&
+	       hunt->first_parent == wanted->first_parent &&
 	       !strcmp(hunt->strategy, wanted->strategy);
 }
 
-const HuntRecord *journal_find_resumable(const Repo *repo, const Ledger *ledger, const HuntRecord *wanted, bool even_if_over)
+const HuntRecord *journal_find_resumable(const Repo *repo, const Ledger *ledger,
+					 const HuntRecord *wanted, bool even_if_over)
 {
 	ptr_array_each (const HuntRecord, hunt, ledger->hunts) {
 		g_autofree char *path = marker_path(repo, hunt->id);
 		if (!same_question(hunt, wanted) || !g_file_test(path, G_FILE_TEST_EXISTS))
 			continue;
-		bool unfinished = hunt->state == HUNT_RUNNING || hunt->state == HUNT_CANCELLED || hunt->state == HUNT_INCONCLUSIVE;
+		bool unfinished = hunt->state == HUNT_RUNNING || hunt->state == HUNT_CANCELLED ||
+				  hunt->state == HUNT_INCONCLUSIVE;
 		/* A failed hunt starts afresh: whatever broke its builds may have been mended. */
 		return unfinished || (even_if_over && hunt->state != HUNT_FAILED) ? hunt : NULL;
 	}
 	return NULL;
 }
 
-bool journal_open(Journal *journal, Runner *runner, const Ledger *ledger, HuntRecord *record, const HuntRecord *resumed, GError **error)
+bool journal_open(Journal *journal, Runner *runner, const Ledger *ledger, HuntRecord *record,
+		  const HuntRecord *resumed, GError **error)
 {
 	const Repo *repo = runner->session->repo;
 	g_autofree char *fresh = text_random_id("h", ID_LENGTH);
@@ -65,7 +70,10 @@ bool journal_open(Journal *journal, Runner *runner, const Ledger *ledger, HuntRe
 		return false;
 	journal->lock = lock_take(path, LOCK_EXCLUSIVE, error);
 	if (!journal->lock && !*error)
-		error_set(error, ERROR_INPUT, "the hunt %s is already running in this clone; wait for it, or stop it first", record->id);
+		error_set(error, ERROR_INPUT,
+			  "the hunt %s is already running in this clone; wait for it, or stop it "
+			  "first",
+			  record->id);
 	return journal->lock != NULL;
 }
 
@@ -79,7 +87,8 @@ void journal_release(Journal *journal)
 void journal_add_run(Journal *journal, const char *commit, double value, const char *job)
 {
 	GArray *runs = journal->record->runs;
-	RunRecord run = { g_intern_string(commit), value, journal->record->sitting, (int)runs->len + 1 };
+	RunRecord run = { g_intern_string(commit), value, journal->record->sitting,
+			  (int)runs->len + 1 };
 	g_array_append_val(runs, run);
 	g_hash_table_insert(journal->jobs, (char *)run.commit, (char *)g_intern_string(job));
 }
@@ -100,7 +109,8 @@ static void add_probes(Journal *journal)
 	}
 	array_each (ProbeRecord, probe, record->probes)
 		if (g_hash_table_contains(commits, probe->commit))
-			hunt_record_add_probe(store, record, probe, fresh, g_hash_table_lookup(journal->jobs, probe->commit));
+			hunt_record_add_probe(store, record, probe, fresh,
+					      g_hash_table_lookup(journal->jobs, probe->commit));
 }
 
 bool journal_write(Journal *journal, GError **error)

@@ -9,8 +9,8 @@ typedef struct {
 	Runner *runner;
 	HuntRecord *record; /* its strings are interned, and its runs include earlier sittings' */
 	Lock *lock;
-	bool started;  /* the sitting is in the store */
-	guint written; /* of the record's runs */
+	bool started;     /* the sitting is in the store */
+	guint written;    /* of the record's runs */
 	GHashTable *jobs; /* commit to the id of its latest job */
 } Journal;
 
@@ -18,20 +18,23 @@ typedef struct {
  * The latest hunt that this clone began with the series, ends and options of `wanted`, if it is
  * not over, or if `even_if_over`. A NULL good end in `wanted` matches any.
  */
-const HuntRecord *journal_find_resumable(const Repo *repo, const Ledger *ledger, const HuntRecord *wanted, bool even_if_over);
+const HuntRecord *journal_find_resumable(const Repo *repo, const Ledger *ledger,
+					 const HuntRecord *wanted, bool even_if_over);
 
 /* Whether a live process in this clone is working on the hunt. */
 bool journal_is_live(const Repo *repo, const HuntRecord *hunt);
 
 /* Begins a sitting of `resumed`, or of a new hunt if that is NULL. The journal takes `record`. */
-bool journal_open(Journal *journal, Runner *runner, const Ledger *ledger, HuntRecord *record, const HuntRecord *resumed, GError **error);
+bool journal_open(Journal *journal, Runner *runner, const Ledger *ledger, HuntRecord *record,
+		  const HuntRecord *resumed, GError **error);
 
 void journal_release(Journal *journal);
 
 /* `value` is as in RunRecord. `job` may be NULL. */
 void journal_add_run(Journal *journal, const char *commit, double value, const char *job);
 
-/* Writes the runs added since the last time, with the verdicts that the record's probes have now. */
+/* Writes the runs added since the last time, with the verdicts that the record's probes have now.
+ */
 bool journal_write(Journal *journal, GError **error);
 
 /* The same, and the hunt's end. */

@@ -7,22 +7,26 @@
 static bool load_stored(Priors *priors, Store *store, const Series *series, GError **error)
 {
 	ptr_array_each (const char, commit, priors->history->ids) {
-		g_autoptr(GPtrArray) all = measurements_read(store, commit, (const char *[]){ series->name, NULL }, error);
+		g_autoptr(GPtrArray) all = measurements_read(
+			store, commit, (const char *[]){ series->name, NULL }, error);
 		if (!all)
 			return false;
 		const Measurement *found = measurements_find_recipe(all, series);
-		g_array_append_val(priors->stored, ((Quantity){ found ? found->value : NAN, found ? found->series.unit : "" }));
+		g_array_append_val(priors->stored, ((Quantity){ found ? found->value : NAN,
+								found ? found->series.unit : "" }));
 	}
 	return true;
 }
 
-static bool load_doubts(Priors *priors, const Experiment *experiment, const char *good, const char *bad, GError **error)
+static bool load_doubts(Priors *priors, const Experiment *experiment, const char *good,
+			const char *bad, GError **error)
 {
 	g_autoptr(GString) input = g_string_new("");
 	g_string_printf(input, "%s\n^%s\n--\n", bad, good);
 	ptr_array_each (const char, path, experiment->path)
 		g_string_append_printf(input, ":(top)%s\n", strcmp(path, ".") ? path : "");
-	g_autoptr(GPtrArray) touching = history_list(GIT_ARGS("--full-history", "--stdin"), input->str, error);
+	g_autoptr(GPtrArray) touching =
+		history_list(GIT_ARGS("--full-history", "--stdin"), input->str, error);
 	if (!touching)
 		return false;
 	for (int node = 0; node < priors->history->graph->count; node++)
@@ -32,11 +36,12 @@ static bool load_doubts(Priors *priors, const Experiment *experiment, const char
 	return true;
 }
 
-bool priors_load(Priors *priors, const Session *session, const Subject *subject, const History *history,
-		 const char *good, const char *bad, GError **error)
+bool priors_load(Priors *priors, const Session *session, const Subject *subject,
+		 const History *history, const char *good, const char *bad, GError **error)
 {
 	const Experiment *experiment = subject->blueprint->experiment;
-	*priors = (Priors){ history, array_new(Quantity), g_new0(bool, history->graph->count), string_table_owning(NULL) };
+	*priors = (Priors){ history, array_new(Quantity), g_new0(bool, history->graph->count),
+			    string_table_owning(NULL) };
 	return load_stored(priors, session->store, &subject->series, error) &&
 	       (!experiment->path->len || load_doubts(priors, experiment, good, bad, error));
 }
@@ -68,9 +73,11 @@ void priors_apply(const Priors *priors, Hunt *hunt, const char *unit)
 void priors_note_build(Priors *priors, Hunt *hunt, int node, const Build *build)
 {
 	char *digest = workdir_digest_outputs(build->workdir, &build->site);
-	int twin = digest ? GPOINTER_TO_INT(g_hash_table_lookup(priors->outputs, digest)) - 1 : NO_NODE;
+	int twin = digest ? GPOINTER_TO_INT(g_hash_table_lookup(priors->outputs, digest)) - 1
+			  : NO_NODE;
 	if (digest)
-		g_hash_table_replace(priors->outputs, digest, GINT_TO_POINTER((twin == NO_NODE ? node : twin) + 1));
+		g_hash_table_replace(priors->outputs, digest,
+				     GINT_TO_POINTER((twin == NO_NODE ? node : twin) + 1));
 	const Graph *graph = priors->history->graph;
 	int older = MAX(node, twin), newer = MIN(node, twin);
 	if (twin == NO_NODE || graph_merge_base(graph, older, newer) != older)

@@ -1,4 +1,5 @@
-/* What a hunt can be told before it measures: stored values, and commits that are unlikely suspects. */
+/* What a hunt can be told before it measures: stored values, and commits that are unlikely
+ * suspects. */
 #ifndef CRUCIBLE_JOBS_PRIORS_H
 #define CRUCIBLE_JOBS_PRIORS_H
 
@@ -8,14 +9,14 @@
 
 typedef struct {
 	const History *history;
-	GArray *stored;	     /* Quantity by node; NaN if there is none */
-	bool *doubted;	     /* by node */
+	GArray *stored;      /* Quantity by node; NaN if there is none */
+	bool *doubted;       /* by node */
 	GHashTable *outputs; /* the digest of a build's outputs to one more than its node */
 } Priors;
 
 /* Reads the notes as they stand, and which commits of `good..bad` touch the experiment's `path`. */
-bool priors_load(Priors *priors, const Session *session, const Subject *subject, const History *history,
-		 const char *good, const char *bad, GError **error);
+bool priors_load(Priors *priors, const Session *session, const Subject *subject,
+		 const History *history, const char *good, const char *bad, GError **error);
 void priors_release(Priors *priors);
 
 /* The stored values are not to be trusted. */

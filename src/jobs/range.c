@@ -9,31 +9,45 @@
 
 #define DEEPEN "this clone is shallow, so its history is cut; 'git fetch --unshallow' gets the rest"
 
-static bool check_ends(const Repo *repo, const History *history, const char *good, const char *bad, GError **error)
+static bool check_ends(const Repo *repo, const History *history, const char *good, const char *bad,
+		       GError **error)
 {
 	int from = history_node(history, good), to = history_node(history, bad);
-	int fork = from == NO_NODE || to == NO_NODE ? NO_NODE : graph_merge_base(history->graph, from, to);
+	int fork = from == NO_NODE || to == NO_NODE ? NO_NODE
+						    : graph_merge_base(history->graph, from, to);
 	if (fork != NO_NODE && fork == from)
 		return true;
 	if (fork != NO_NODE && fork == to)
-		return error_fail(error, ERROR_INPUT, "the ends are swapped: the good commit " SHORT_ID " comes after the bad " SHORT_ID
-				  "; exchange them, and to find an improvement reverse --better too", good, bad);
+		return error_fail(
+			error, ERROR_INPUT,
+			"the ends are swapped: the good commit " SHORT_ID
+			" comes after the bad " SHORT_ID
+			"; exchange them, and to find an improvement reverse --better too",
+			good, bad);
 	if (fork != NO_NODE)
-		return error_fail(error, ERROR_INPUT, "the good commit " SHORT_ID " is not an ancestor of the bad " SHORT_ID
-				  "; their branches fork at " SHORT_ID ", so try '--good " SHORT_ID "'",
-				  good, bad, history_id(history, fork), history_id(history, fork));
-	return error_fail(error, ERROR_INPUT, "the commits " SHORT_ID " and " SHORT_ID " share no history; %s", good, bad,
-			  repo->shallow ? DEEPEN : "choose a good commit from 'git log' of the bad one");
+		return error_fail(
+			error, ERROR_INPUT,
+			"the good commit " SHORT_ID " is not an ancestor of the bad " SHORT_ID
+			"; their branches fork at " SHORT_ID ", so try '--good " SHORT_ID "'",
+			good, bad, history_id(history, fork), history_id(history, fork));
+	return error_fail(
+		error, ERROR_INPUT,
+		"the commits " SHORT_ID " and " SHORT_ID " share no history; %s", good, bad,
+		repo->shallow ? DEEPEN : "choose a good commit from 'git log' of the bad one");
 }
 
 History *range_load(const Repo *repo, const char *good, const char *bad, GError **error)
 {
 	if (!strcmp(good, bad)) {
-		error_set(error, ERROR_INPUT, "the good and the bad end are the same commit, " SHORT_ID "; give an earlier one as --good", good);
+		error_set(error, ERROR_INPUT,
+			  "the good and the bad end are the same commit, " SHORT_ID
+			  "; give an earlier one as --good",
+			  good);
 		return NULL;
 	}
 	g_autoptr(History) history = history_of_range(good, bad, error);
-	return history && check_ends(repo, history, good, bad, error) ? g_steal_pointer(&history) : NULL;
+	return history && check_ends(repo, history, good, bad, error) ? g_steal_pointer(&history)
+								      : NULL;
 }
 
 /* Twice as far back as `last`, or the furthest tag on the way there. */
@@ -73,12 +87,14 @@ static bool try_commit(Seek *seek, const char *commit, GError **error)
 	if (seek->bad_hangs)
 		return try_finishing(seek, commit, error);
 	g_auto(Contrast) contrast = { seek->subject };
-	if (!comparing_run(seek->runner, &(ComparingRequest){ commit, seek->bad, seek->confidence }, &contrast, 1, error))
+	if (!comparing_run(seek->runner, &(ComparingRequest){ commit, seek->bad, seek->confidence },
+			   &contrast, 1, error))
 		return false;
 	if (contrast.failure && contrast.head_failed) {
 		seek->bad_hangs = error_is(contrast.failure, ERROR_TIMEOUT);
 		return seek->bad_hangs ? try_finishing(seek, commit, error)
-				       : error_fail(error, contrast.failure->code, "%s", contrast.failure->message);
+				       : error_fail(error, contrast.failure->code, "%s",
+						    contrast.failure->message);
 	}
 	if (!contrast.failure)
 		seek->oldest = commit;
@@ -90,7 +106,8 @@ static bool try_commit(Seek *seek, const char *commit, GError **error)
 	return runner_record(seek->runner, "Record measurements", error);
 }
 
-const char *range_seek_good(Runner *runner, Subject *subject, const char *bad, double confidence, GError **error)
+const char *range_seek_good(Runner *runner, Subject *subject, const char *bad, double confidence,
+			    GError **error)
 {
 	const Session *session = runner->session;
 	g_autoptr(GPtrArray) line = history_list(GIT_ARGS("--first-parent", bad), NULL, error);
@@ -100,8 +117,11 @@ const char *range_seek_good(Runner *runner, Subject *subject, const char *bad, d
 	Seek seek = { runner, subject, bad, confidence };
 	for (guint distance = 0; !seek.done && distance < line->len - 1;) {
 		distance = next_distance(line, tagged, distance);
-		const char *commit = line->pdata[distance], *tag = g_hash_table_lookup(tagged, commit);
-		session_say(session, SAY_NOTICE, "looking for a good commit: %u back, " SHORT_ID "%s%s", distance, commit, tag ? " " : "", tag ? tag : "");
+		const char *commit = line->pdata[distance],
+			   *tag = g_hash_table_lookup(tagged, commit);
+		session_say(session, SAY_NOTICE,
+			    "looking for a good commit: %u back, " SHORT_ID "%s%s", distance,
+			    commit, tag ? " " : "", tag ? tag : "");
 		if (!try_commit(&seek, commit, error))
 			return NULL;
 	}
@@ -110,7 +130,11 @@ const char *range_seek_good(Runner *runner, Subject *subject, const char *bad, d
 		return NULL;
 	}
 	if (!seek.oldest)
-		error_set(error, ERROR_INPUT, line->len > 1 ? "none of the commits tried before " SHORT_ID " could be measured; name one that can with --good"
-							    : SHORT_ID " is the first commit, so there is no range to hunt; name a later one with --bad", bad);
+		error_set(error, ERROR_INPUT,
+			  line->len > 1 ? "none of the commits tried before " SHORT_ID
+					  " could be measured; name one that can with --good"
+					: SHORT_ID " is the first commit, so there is no range to "
+						   "hunt; name a later one with --bad",
+			  bad);
 	return g_intern_string(seek.oldest);
 }

@@ -5,13 +5,15 @@
 #include "git/history.h"
 #include "jobs/runner.h"
 
-/* The history that a hunt needs. Unless `good` is a proper ancestor of `bad`, says what is wrong. */
+/* The history that a hunt needs. Unless `good` is a proper ancestor of `bad`, says what is wrong.
+ */
 History *range_load(const Repo *repo, const char *good, const char *bad, GError **error);
 
 /*
  * Steps back from `bad` along first parents, by tags and doubling distances, until the number was
  * better. If it never was, gives the oldest commit that could be measured. The result is interned.
  */
-const char *range_seek_good(Runner *runner, Subject *subject, const char *bad, double confidence, GError **error);
+const char *range_seek_good(Runner *runner, Subject *subject, const char *bad, double confidence,
+			    GError **error);
 
 #endif

@@ -48,7 +48,8 @@ void runner_free(Runner *runner)
 	g_free(runner);
 }
 
-static const Blueprint *prepare_blueprint(Runner *runner, const Experiment *experiment, GError **error)
+static const Blueprint *prepare_blueprint(Runner *runner, const Experiment *experiment,
+					  GError **error)
 {
 	ptr_array_each (const Blueprint, known, runner->blueprints)
 		if (known->experiment == experiment)
@@ -59,10 +60,13 @@ static const Blueprint *prepare_blueprint(Runner *runner, const Experiment *expe
 	return blueprint;
 }
 
-Subject *runner_prepare(Runner *runner, const Summary *summary, const char *threshold, GError **error)
+Subject *runner_prepare(Runner *runner, const Summary *summary, const char *threshold,
+			GError **error)
 {
 	const Blueprint *blueprint = prepare_blueprint(runner, summary->experiment, error);
-	Subject *subject = blueprint ? subject_new(runner->session, summary, blueprint, threshold, error) : NULL;
+	Subject *subject =
+		blueprint ? subject_new(runner->session, summary, blueprint, threshold, error)
+			  : NULL;
 	if (subject)
 		g_ptr_array_add(runner->subjects, subject);
 	return subject;
@@ -72,7 +76,8 @@ GPtrArray *runner_prepare_all(Runner *runner, const GPtrArray *summaries, GError
 {
 	g_autoptr(GPtrArray) subjects = g_ptr_array_new();
 	ptr_array_each (const Summary, summary, summaries) {
-		Subject *subject = runner_prepare(runner, summary, config_threshold(runner->session->config, summary), error);
+		Subject *subject = runner_prepare(
+			runner, summary, config_threshold(runner->session->config, summary), error);
 		if (!subject)
 			return NULL;
 		g_ptr_array_add(subjects, subject);
@@ -85,21 +90,27 @@ static bool convert(Subject *subject, Quantity sample, double *value, GError **e
 	if (!subject_adopt_unit(subject, sample.unit, error))
 		return false;
 	*value = quantity_in(sample, subject->series.unit);
-	return !isnan(*value) ||
-	       error_fail(error, ERROR_RUN, "the run printed its number in '%s', where '%s' was expected; make the units agree",
-			  sample.unit, subject->series.unit);
+	return !isnan(*value) || error_fail(error, ERROR_RUN,
+					    "the run printed its number in '%s', where '%s' was "
+					    "expected; make the units agree",
+					    sample.unit, subject->series.unit);
 }
 
-static bool sample_once(Runner *runner, Subject *subject, Build *build, double *value, GError **error)
+static bool sample_once(Runner *runner, Subject *subject, Build *build, double *value,
+			GError **error)
 {
 	g_autoptr(Lock) turn = NULL;
-	if (!subject->exact && !builds_take_turn(runner->session, executor_needs_quiet(subject->summary), &turn, error))
+	if (!subject->exact &&
+	    !builds_take_turn(runner->session, executor_needs_quiet(subject->summary), &turn,
+			      error))
 		return false;
 	double started = clock_seconds();
 	Quantity sample;
 	g_autoptr(GError) failure = NULL;
-	if (executor_sample(subject->summary, &build->site, &sample, &failure) && convert(subject, sample, value, &failure))
-		site_log(&build->site, "# %s: %.15g %s\n", subject->series.name, *value, subject->series.unit);
+	if (executor_sample(subject->summary, &build->site, &sample, &failure) &&
+	    convert(subject, sample, value, &failure))
+		site_log(&build->site, "# %s: %.15g %s\n", subject->series.name, *value,
+			 subject->series.unit);
 	job_note(build->job, failure);
 	build->job->seconds += clock_seconds() - started;
 	runner->run_seconds += clock_seconds() - started;
@@ -112,18 +123,21 @@ static bool sample_once(Runner *runner, Subject *subject, Build *build, double *
 	return false;
 }
 
-static void explain_failure(const Runner *runner, const char *commit, const GError *failure, GError **error)
+static void explain_failure(const Runner *runner, const char *commit, const GError *failure,
+			    GError **error)
 {
 	g_autoptr(Job) job = job_load(runner->session->repo, runner->builds.last_job, NULL);
 	g_autofree char *tail = job ? job_read_log(job, LOG_TAIL_LINES) : g_strdup("");
 	g_autoptr(GString) indented = g_string_new(*tail ? "\n" : "");
 	g_string_replace(g_string_append(indented, tail), "\n", "\n    ", 0);
-	error_set(error, failure->code, SHORT_ID " fails to %s: %s%s\nits log: git crucible show %s", commit,
-		  error_is(failure, ERROR_BUILD) ? "build" : "yield a number", failure->message, indented->str,
-		  runner->builds.last_job);
+	error_set(error, failure->code,
+		  SHORT_ID " fails to %s: %s%s\nits log: git crucible show %s", commit,
+		  error_is(failure, ERROR_BUILD) ? "build" : "yield a number", failure->message,
+		  indented->str, runner->builds.last_job);
 }
 
-static bool sample(Runner *runner, Subject *subject, const char *commit, double *value, GError **error)
+static bool sample(Runner *runner, Subject *subject, const char *commit, double *value,
+		   GError **error)
 {
 	for (int attempt = 1;; attempt++) {
 		g_autoptr(GError) failure = NULL;
@@ -134,8 +148,10 @@ static bool sample(Runner *runner, Subject *subject, const char *commit, double 
 			g_propagate_error(error, g_steal_pointer(&failure));
 			return false;
 		}
-		/* Only a new, clean build can bring a missing file, or undo a bad incremental one. */
-		if (build && (attempt == ATTEMPTS || subject->exact || subject->blueprint->experiment->incremental)) {
+		/* Only a new, clean build can bring a missing file, or undo a bad incremental one.
+		 */
+		if (build && (attempt == ATTEMPTS || subject->exact ||
+			      subject->blueprint->experiment->incremental)) {
 			build->workdir->built = false;
 			builds_drop(&runner->builds, commit);
 		}
@@ -161,9 +177,11 @@ static void keep(Runner *runner, const Subject *subject, const char *commit, con
 	g_ptr_array_add(runner->waiting, waiting);
 }
 
-bool runner_read(Runner *runner, Subject *subject, const char *commit, double *value, GError **error)
+bool runner_read(Runner *runner, Subject *subject, const char *commit, double *value,
+		 GError **error)
 {
-	g_autoptr(GArray) samples = g_array_set_size(array_new(double), (guint)subject_runs_per_reading(subject));
+	g_autoptr(GArray) samples =
+		g_array_set_size(array_new(double), (guint)subject_runs_per_reading(subject));
 	array_each (double, slot, samples)
 		if (!sample(runner, subject, commit, slot, error))
 			return false;
@@ -175,7 +193,8 @@ bool runner_read(Runner *runner, Subject *subject, const char *commit, double *v
 	return true;
 }
 
-bool runner_measure(Runner *runner, Subject *subject, const char *commit, double *value, GError **error)
+bool runner_measure(Runner *runner, Subject *subject, const char *commit, double *value,
+		    GError **error)
 {
 	guint count = (guint)(subject->summary->samples / subject_runs_per_reading(subject));
 	g_autoptr(GArray) readings = g_array_set_size(array_new(double), count);
@@ -208,7 +227,8 @@ bool runner_record(Runner *runner, const char *message, GError **error)
 	ptr_array_each (const Waiting, waiting, runner->waiting) {
 		const Subject *subject = waiting->subject;
 		measurement_add(runner->session->store, waiting->commit,
-				&(Measurement){ subject->series, cpu, subject->summary->aggregate, subject->exact, waiting->samples });
+				&(Measurement){ subject->series, cpu, subject->summary->aggregate,
+						subject->exact, waiting->samples });
 	}
 	g_ptr_array_set_size(runner->waiting, 0);
 	bool recorded = store_commit(runner->session->store, message, error);
@@ -223,7 +243,8 @@ double runner_unrecorded_seconds(const Runner *runner)
 
 Cost runner_cost(const Runner *runner, Cost earlier)
 {
-	return (Cost){ runner->builds.count - earlier.builds, runner->runs - earlier.runs, clock_seconds() - earlier.seconds };
+	return (Cost){ runner->builds.count - earlier.builds, runner->runs - earlier.runs,
+		       clock_seconds() - earlier.seconds };
 }
 
 bool budget_parse(const char *text, Budget *budget, GError **error)
@@ -237,10 +258,14 @@ bool budget_parse(const char *text, Budget *budget, GError **error)
 			budget->seconds = 0;
 	}
 	return budget->runs || budget->seconds > 0 ||
-	       error_fail(error, ERROR_INPUT, "'%s' is no budget; give a time or a number of runs, such as 30min or 200runs", text);
+	       error_fail(error, ERROR_INPUT,
+			  "'%s' is no budget; give a time or a number of runs, such as 30min or "
+			  "200runs",
+			  text);
 }
 
 bool budget_is_spent(const Budget *budget, const Cost *cost)
 {
-	return (budget->runs && cost->runs >= budget->runs) || (budget->seconds > 0 && cost->seconds >= budget->seconds);
+	return (budget->runs && cost->runs >= budget->runs) ||
+	       (budget->seconds > 0 && cost->seconds >= budget->seconds);
 }

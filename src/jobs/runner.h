@@ -1,4 +1,5 @@
-/* The one way to measure a commit: build it if need be, run it, and keep the samples for the notes. */
+/* The one way to measure a commit: build it if need be, run it, and keep the samples for the notes.
+ */
 #ifndef CRUCIBLE_JOBS_RUNNER_H
 #define CRUCIBLE_JOBS_RUNNER_H
 
@@ -30,7 +31,8 @@ void runner_free(Runner *runner);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Runner, runner_free)
 
 /* Makes a summary ready to measure. The runner owns the result. `threshold` may be NULL. */
-Subject *runner_prepare(Runner *runner, const Summary *summary, const char *threshold, GError **error);
+Subject *runner_prepare(Runner *runner, const Summary *summary, const char *threshold,
+			GError **error);
 
 /* The same for each of `summaries`, with the threshold that the config gives it. */
 GPtrArray *runner_prepare_all(Runner *runner, const GPtrArray *summaries, GError **error);
@@ -39,10 +41,12 @@ GPtrArray *runner_prepare_all(Runner *runner, const GPtrArray *summaries, GError
  * Takes one reading, in the subject's unit. What fails is tried once more. If error_is_commits(),
  * the message names the job, which is also runner->builds.last_job.
  */
-bool runner_read(Runner *runner, Subject *subject, const char *commit, double *value, GError **error);
+bool runner_read(Runner *runner, Subject *subject, const char *commit, double *value,
+		 GError **error);
 
 /* Takes as many readings as the summary asks for, and gives their aggregate. */
-bool runner_measure(Runner *runner, Subject *subject, const char *commit, double *value, GError **error);
+bool runner_measure(Runner *runner, Subject *subject, const char *commit, double *value,
+		    GError **error);
 
 /* The readings of one commit that this process has taken. The caller frees the array. */
 GArray *runner_readings(const Runner *runner, const Subject *subject, const char *commit);

@@ -26,7 +26,8 @@ static void add_parts(GString *parts, const char *key, const GPtrArray *values)
 		add_part(parts, key, value);
 }
 
-static bool add_fingerprint(GString *parts, const Repo *repo, const Experiment *experiment, GError **error)
+static bool add_fingerprint(GString *parts, const Repo *repo, const Experiment *experiment,
+			    GError **error)
 {
 	/* In today's tree, so that every commit of a hunt has the same recipe. */
 	const char *dir = repo->work_tree ? repo->work_tree : repo->common_dir;
@@ -34,10 +35,17 @@ static bool add_fingerprint(GString *parts, const Repo *repo, const Experiment *
 	g_autoptr(GString) log = g_string_new("");
 	g_autoptr(GString) out = g_string_new("");
 	g_autoptr(GString) err = g_string_new("");
-	Command command = { experiment->fingerprint, NULL, FINGERPRINT_TIMEOUT, out, err, ERROR_INPUT, ERROR_INPUT };
+	Command command = { experiment->fingerprint,
+			    NULL,
+			    FINGERPRINT_TIMEOUT,
+			    out,
+			    err,
+			    ERROR_INPUT,
+			    ERROR_INPUT };
 	ProcessResult result;
 	if (!site_run(&(Site){ dir, env, sink_string(log) }, &command, &result, error)) {
-		g_prefix_error(error, "%smend the fingerprint of '%s': ", err->str, experiment->name);
+		g_prefix_error(error, "%smend the fingerprint of '%s': ", err->str,
+			       experiment->name);
 		return false;
 	}
 	add_part(parts, "fingerprint", out->str);
@@ -49,13 +57,15 @@ Blueprint *blueprint_new(const Session *session, const Experiment *experiment, G
 {
 	g_autoptr(GString) parts = g_string_new("");
 	g_autoptr(Overlay) overlay = overlay_read(session->repo, experiment->overlay, error);
-	if (!overlay || (experiment->fingerprint && !add_fingerprint(parts, session->repo, experiment, error)))
+	if (!overlay ||
+	    (experiment->fingerprint && !add_fingerprint(parts, session->repo, experiment, error)))
 		return NULL;
 	add_parts(parts, "build", experiment->build);
 	add_part(parts, "overlay", experiment->overlay->len ? overlay_digest(overlay) : NULL);
 	Blueprint *blueprint = g_new(Blueprint, 1);
-	*blueprint = (Blueprint){ experiment, g_steal_pointer(&overlay),
-				  text_digest(RECIPE_DIGITS, (const char *[]){ parts->str, NULL }) };
+	*blueprint =
+		(Blueprint){ experiment, g_steal_pointer(&overlay),
+			     text_digest(RECIPE_DIGITS, (const char *[]){ parts->str, NULL }) };
 	return blueprint;
 }
 
@@ -69,7 +79,9 @@ void blueprint_free(Blueprint *blueprint)
 int subject_runs_per_reading(const Subject *subject)
 {
 	Aggregate aggregate = subject->summary->aggregate;
-	return aggregate == AGGREGATE_MEDIAN || aggregate == AGGREGATE_MEAN ? 1 : subject->summary->samples;
+	return aggregate == AGGREGATE_MEDIAN || aggregate == AGGREGATE_MEAN
+		       ? 1
+		       : subject->summary->samples;
 }
 
 static const char *recipe_hash(const Subject *subject)
@@ -100,7 +112,8 @@ Subject *subject_new(const Session *session, const Summary *summary, const Bluep
 	g_autofree Subject *subject = g_new(Subject, 1);
 	*subject = (Subject){ .summary = summary,
 			      .blueprint = blueprint,
-			      .series = { g_intern_string(summary->name), platform, NULL, g_intern_string(""), summary->better },
+			      .series = { g_intern_string(summary->name), platform, NULL,
+					  g_intern_string(""), summary->better },
 			      .exact = executor_is_exact(summary),
 			      .threshold = threshold,
 			      .criterion = { .better = summary->better, .limit = NAN } };
@@ -114,8 +127,10 @@ bool subject_adopt_unit(Subject *subject, const char *unit, GError **error)
 {
 	if (subject->unit_known)
 		return true;
-	if (!criterion_parse(&subject->criterion, subject->series.better, subject->threshold, subject->summary->limit, unit, error)) {
-		g_prefix_error(error, "'%s' needs a 'unit', or another amount: ", subject->series.name);
+	if (!criterion_parse(&subject->criterion, subject->series.better, subject->threshold,
+			     subject->summary->limit, unit, error)) {
+		g_prefix_error(error,
+			       "'%s' needs a 'unit', or another amount: ", subject->series.name);
 		return false;
 	}
 	subject->series.unit = g_intern_string(unit);

@@ -18,7 +18,9 @@ static void result_clear(void *result)
 static bool take_stored(const Runner *runner, SurveyResult *result, bool *found, GError **error)
 {
 	Subject *subject = result->subject;
-	g_autoptr(GPtrArray) stored = measurements_read(runner->session->store, result->commit, (const char *[]){ subject->series.name, NULL }, error);
+	g_autoptr(GPtrArray) stored =
+		measurements_read(runner->session->store, result->commit,
+				  (const char *[]){ subject->series.name, NULL }, error);
 	if (!stored)
 		return false;
 	const Measurement *measurement = measurements_find_recipe(stored, &subject->series);
@@ -34,13 +36,16 @@ static bool take_stored(const Runner *runner, SurveyResult *result, bool *found,
 /* A build that has just failed for one summary would fail for its siblings. */
 static const GError *sibling_failure(const GArray *results, const SurveyResult *result)
 {
-	for (const SurveyResult *other = result; other-- > array_data(SurveyResult, results) && other->commit == result->commit;)
-		if (other->subject->blueprint == result->subject->blueprint && error_is(other->failure, ERROR_BUILD))
+	for (const SurveyResult *other = result;
+	     other-- > array_data(SurveyResult, results) && other->commit == result->commit;)
+		if (other->subject->blueprint == result->subject->blueprint &&
+		    error_is(other->failure, ERROR_BUILD))
 			return other->failure;
 	return NULL;
 }
 
-static bool measure_one(Runner *runner, const SurveyRequest *request, const GArray *results, SurveyResult *result, GError **error)
+static bool measure_one(Runner *runner, const SurveyRequest *request, const GArray *results,
+			SurveyResult *result, GError **error)
 {
 	bool stored = false;
 	if (request->skip_measured && !take_stored(runner, result, &stored, error))
@@ -52,23 +57,33 @@ static bool measure_one(Runner *runner, const SurveyRequest *request, const GArr
 		result->failure = g_error_copy(failure);
 		return true;
 	}
-	result->measured = runner_measure(runner, result->subject, result->commit, &result->assessment.move.detected.value, &result->failure);
+	result->measured =
+		runner_measure(runner, result->subject, result->commit,
+			       &result->assessment.move.detected.value, &result->failure);
 	if (result->failure && !error_is_commits(result->failure)) {
 		g_propagate_error(error, g_steal_pointer(&result->failure));
 		return false;
 	}
-	return runner_unrecorded_seconds(runner) < MOST_UNRECORDED_SECONDS || runner_record(runner, MESSAGE, error);
+	return runner_unrecorded_seconds(runner) < MOST_UNRECORDED_SECONDS ||
+	       runner_record(runner, MESSAGE, error);
 }
 
-static bool measure_all(Runner *runner, const SurveyRequest *request, GArray *results, GError **error)
+static bool measure_all(Runner *runner, const SurveyRequest *request, GArray *results,
+			GError **error)
 {
 	for (guint i = 0; i < request->commits->len; i++) {
 		builds_drop(&runner->builds, NULL);
 		if (request->commits->len > 1)
-			session_say(runner->session, SAY_STATUS, "commit %u of %u", i + 1, request->commits->len);
+			session_say(runner->session, SAY_STATUS, "commit %u of %u", i + 1,
+				    request->commits->len);
 		ptr_array_each (Subject, subject, request->subjects) {
-			g_array_append_val(results, ((SurveyResult){ subject, g_intern_string(request->commits->pdata[i]) }));
-			if (!measure_one(runner, request, results, &array_data(SurveyResult, results)[results->len - 1], error))
+			g_array_append_val(
+				results,
+				((SurveyResult){ subject,
+						 g_intern_string(request->commits->pdata[i]) }));
+			if (!measure_one(runner, request, results,
+					 &array_data(SurveyResult, results)[results->len - 1],
+					 error))
 				return false;
 		}
 	}
@@ -100,12 +115,18 @@ static bool reproduce(const Review *review, SurveyResult *result, GError **error
 	Move *move = &assessment->move;
 	Runner *runner = review->runner;
 	g_auto(Contrast) contrast = { result->subject, .any_change = assessment->beyond_limit };
-	session_say(runner->session, SAY_NOTICE, "%s: measuring the baseline " SHORT_ID " again%s", move->series.name,
-		    move->baseline.commit, assessment->recipe_changed ? ", since the recipe has changed" : "");
-	if (!comparing_run(runner, &(ComparingRequest){ move->baseline.commit, result->commit, DEFAULT_CONFIDENCE }, &contrast, 1, error))
+	session_say(runner->session, SAY_NOTICE, "%s: measuring the baseline " SHORT_ID " again%s",
+		    move->series.name, move->baseline.commit,
+		    assessment->recipe_changed ? ", since the recipe has changed" : "");
+	if (!comparing_run(runner,
+			   &(ComparingRequest){ move->baseline.commit, result->commit,
+						DEFAULT_CONFIDENCE },
+			   &contrast, 1, error))
 		return false;
 	if (contrast.failure) {
-		session_say(runner->session, SAY_WARNING, "%s cannot be checked against its baseline, so no regression is recorded: %s",
+		session_say(runner->session, SAY_WARNING,
+			    "%s cannot be checked against its baseline, so no regression is "
+			    "recorded: %s",
 			    move->series.name, contrast.failure->message);
 	} else {
 		move->baseline.value = contrast.result.base;
@@ -115,7 +136,9 @@ static bool reproduce(const Review *review, SurveyResult *result, GError **error
 	}
 	if (contrast.result.verdict != CHANGE_WORSE) {
 		assessment->beyond_limit = false;
-		assessment->detection = assessment->detection == DETECT_STEADY || contrast.failure ? DETECT_STEADY : DETECT_WITHIN_NOISE;
+		assessment->detection = assessment->detection == DETECT_STEADY || contrast.failure
+						? DETECT_STEADY
+						: DETECT_WITHIN_NOISE;
 	}
 	return true;
 }
@@ -127,16 +150,20 @@ static bool review_result(Review *review, SurveyResult *result, GError **error)
 	assessment->move.series = result->subject->series;
 	assessment->move.criterion = result->subject->criterion;
 	assessment->move.detected.commit = result->commit;
-	/* The history's noise is not consulted: whatever crosses the threshold is measured again. */
+	/* The history's noise is not consulted: whatever crosses the threshold is measured again.
+	 */
 	assessment_make(assessment, review->measured, review->baselines, true);
 	if (!assessment->move.baseline.commit)
 		return true;
 	if (!assessment_look_up(assessment, store, &review->ledger, error))
 		return false;
-	bool in_doubt = assessment_is_news(assessment) || (!assessment->regression && result->measured && baseline_is_foreign(review, result));
+	bool in_doubt =
+		assessment_is_news(assessment) || (!assessment->regression && result->measured &&
+						   baseline_is_foreign(review, result));
 	if (!in_doubt)
 		return true;
-	if (!reproduce(review, result, error) || !assessment_look_up(assessment, store, &review->ledger, error))
+	if (!reproduce(review, result, error) ||
+	    !assessment_look_up(assessment, store, &review->ledger, error))
 		return false;
 	if (assessment_is_news(assessment)) {
 		assessment_raise(assessment, store);
@@ -145,10 +172,12 @@ static bool review_result(Review *review, SurveyResult *result, GError **error)
 	return runner_record(review->runner, MESSAGE, error);
 }
 
-static bool review_subject(Runner *runner, const SurveyRequest *request, const Subject *subject, GArray *results, GError **error)
+static bool review_subject(Runner *runner, const SurveyRequest *request, const Subject *subject,
+			   GArray *results, GError **error)
 {
 	MeasuredQuery query = { GIT_ARGS(request->commits->pdata[request->commits->len - 1]),
-				(const char *[]){ subject->series.name, NULL }, subject->series.platform, request->commits->len + 1 };
+				(const char *[]){ subject->series.name, NULL },
+				subject->series.platform, request->commits->len + 1 };
 	g_autoptr(Measured) measured = measured_walk(runner->session->store, &query, error);
 	if (!measured)
 		return false;
@@ -166,7 +195,8 @@ GArray *survey_run(Runner *runner, const SurveyRequest *request, GError **error)
 {
 	g_autoptr(GArray) results = array_new(SurveyResult);
 	g_array_set_clear_func(results, result_clear);
-	bool sound = measure_all(runner, request, results, error) && runner_record(runner, MESSAGE, error);
+	bool sound = measure_all(runner, request, results, error) &&
+		     runner_record(runner, MESSAGE, error);
 	ptr_array_each (const Subject, subject, request->subjects)
 		sound = sound && review_subject(runner, request, subject, results, error);
 	if (sound)

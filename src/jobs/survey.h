@@ -9,7 +9,7 @@
 typedef struct {
 	Subject *subject;
 	const char *commit; /* interned */
-	bool measured;	    /* just now, and not earlier */
+	bool measured;      /* just now, and not earlier */
 	GError *failure;    /* of the commit, which then has no assessment */
 	Assessment assessment;
 } SurveyResult;
@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
 	const GPtrArray *subjects;
 	const GPtrArray *commits; /* oldest first; the last descends from all others */
-	bool skip_measured;	  /* leave alone what has a value under today's recipe */
+	bool skip_measured;       /* leave alone what has a value under today's recipe */
 } SurveyRequest;
 
 /* An array of SurveyResult, by commit and then by subject. What was finished is kept on failure. */

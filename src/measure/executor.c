@@ -25,24 +25,31 @@ bool executor_check(const Summary *summary, GError **error)
 		return true;
 	if (summary->counter == COUNTER_CACHEGRIND) {
 		g_autofree char *valgrind = g_find_program_in_path("valgrind");
-		return valgrind || error_fail(error, ERROR_INPUT, "'%s' counts with cachegrind; install valgrind", summary->name);
+		return valgrind ||
+		       error_fail(error, ERROR_INPUT,
+				  "'%s' counts with cachegrind; install valgrind", summary->name);
 	}
 	int counter = machine_count_instructions();
 	if (counter < 0)
-		return error_fail(error, ERROR_INPUT,
-				  "'%s' needs a hardware counter, and this machine gives none (%s); set "
-				  "'counter = cachegrind', or pass '--counter cachegrind'",
-				  summary->name, g_strerror(errno));
+		return error_fail(
+			error, ERROR_INPUT,
+			"'%s' needs a hardware counter, and this machine gives none (%s); set "
+			"'counter = cachegrind', or pass '--counter cachegrind'",
+			summary->name, g_strerror(errno));
 	close(counter);
 	return true;
 }
 
 static Command run_command(const Summary *summary)
 {
-	return (Command){ .text = summary->run, .timeout = summary->timeout, .on_failure = ERROR_RUN, .on_timeout = ERROR_TIMEOUT };
+	return (Command){ .text = summary->run,
+			  .timeout = summary->timeout,
+			  .on_failure = ERROR_RUN,
+			  .on_timeout = ERROR_TIMEOUT };
 }
 
-static bool sample_output(const Summary *summary, const Site *site, Quantity *sample, GError **error)
+static bool sample_output(const Summary *summary, const Site *site, Quantity *sample,
+			  GError **error)
 {
 	g_autoptr(GString) out = g_string_new("");
 	g_autoptr(GString) err = g_string_new("");
@@ -67,11 +74,14 @@ static bool sum_reports(const char *dir, const char *label, double *total, GErro
 	for (const char *name; reports && (name = g_dir_read_name(reports));) {
 		g_autofree char *path = g_build_filename(dir, name, NULL);
 		g_autofree char *text = NULL;
-		const char *line = g_file_get_contents(path, &text, NULL, NULL) ? g_strrstr(text, label) : NULL;
+		const char *line = g_file_get_contents(path, &text, NULL, NULL)
+					   ? g_strrstr(text, label)
+					   : NULL;
 		if (line)
 			*total += g_ascii_strtod(line + strlen(label), NULL);
 	}
-	return *total > 0 || error_fail(error, ERROR_RUN, "the run left no count behind; see its log");
+	return *total > 0 ||
+	       error_fail(error, ERROR_RUN, "the run left no count behind; see its log");
 }
 
 /* Runs the command under a program that leaves a report for each process. */
@@ -80,15 +90,19 @@ static bool sample_wrapped(const Summary *summary, const Site *site, double *val
 	g_autofree char *dir = g_strconcat(site->dir, ".reports", NULL);
 	g_autofree char *report = g_build_filename(dir, "meter", NULL);
 	g_autofree char *valgrind_out = g_strdup_printf("--cachegrind-out-file=%s/%%p", dir);
-	const char *cachegrind[] = { "valgrind", "--quiet", "--tool=cachegrind", "--cache-sim=no",
-				     "--branch-sim=yes", "--trace-children=yes", valgrind_out, NULL };
+	const char *cachegrind[] = { "valgrind",          "--quiet",
+				     "--tool=cachegrind", "--cache-sim=no",
+				     "--branch-sim=yes",  "--trace-children=yes",
+				     valgrind_out,        NULL };
 	const char *meter[] = { MACHINE_OWN_PROGRAM, METER_FLAG,
-				summary->executor == EXECUTOR_TIME ? "rss" : "instructions", report, NULL };
+				summary->executor == EXECUTOR_TIME ? "rss" : "instructions", report,
+				NULL };
 	Command command = run_command(summary);
 	command.wrapper = summary->counter == COUNTER_CACHEGRIND ? cachegrind : meter;
 	ProcessResult result;
 	return files_remove(dir, error) && files_make_directory(dir, 0777, error) &&
-	       site_run(site, &command, &result, error) && sum_reports(dir, "summary: ", value, error);
+	       site_run(site, &command, &result, error) &&
+	       sum_reports(dir, "summary: ", value, error);
 }
 
 bool executor_sample(const Summary *summary, const Site *site, Quantity *sample, GError **error)
@@ -97,7 +111,8 @@ bool executor_sample(const Summary *summary, const Site *site, Quantity *sample,
 		return sample_output(summary, site, sample, error);
 	sample->unit = g_intern_string(summary_unit(summary));
 	if (summary->executor == EXECUTOR_FILESIZE)
-		return filesize_measure(site->dir, summary->file, summary->section, &sample->value, error);
+		return filesize_measure(site->dir, summary->file, summary->section, &sample->value,
+					error);
 	if (summary->executor == EXECUTOR_INSTRUCTIONS || summary->metric == METRIC_RSS)
 		return sample_wrapped(summary, site, &sample->value, error);
 	Command command = run_command(summary);

@@ -33,7 +33,8 @@ static void weigh_sections(Scale *scale, Elf *elf)
 	scale->elf_files++;
 	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
 		GElf_Shdr header;
-		if (gelf_getshdr(section, &header) && is_wanted(scale, elf_strptr(elf, names, header.sh_name))) {
+		if (gelf_getshdr(section, &header) &&
+		    is_wanted(scale, elf_strptr(elf, names, header.sh_name))) {
 			scale->bytes += (double)header.sh_size;
 			scale->sections_found++;
 		}
@@ -65,7 +66,8 @@ static void weigh(const char *path, const struct stat *own G_GNUC_UNUSED, void *
 	if (stat(path, &status) || !S_ISREG(status.st_mode) || g_str_has_suffix(path, "/.git"))
 		return;
 	scale->matches++;
-	if (!g_hash_table_add(scale->counted, g_strdup_printf("%ju:%ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino)))
+	if (!g_hash_table_add(scale->counted, g_strdup_printf("%ju:%ju", (uintmax_t)status.st_dev,
+							      (uintmax_t)status.st_ino)))
 		return;
 	if (scale->sections->len)
 		weigh_elf(scale, path);
@@ -110,7 +112,8 @@ static void weigh_matches(Scale *scale, const char *dir, const char *pattern)
 	globfree(&found);
 }
 
-bool filesize_measure(const char *dir, const GPtrArray *patterns, const GPtrArray *sections, double *bytes, GError **error)
+bool filesize_measure(const char *dir, const GPtrArray *patterns, const GPtrArray *sections,
+		      double *bytes, GError **error)
 {
 	g_autoptr(GHashTable) counted = string_table_owning(NULL);
 	Scale scale = { sections, counted };
@@ -119,12 +122,19 @@ bool filesize_measure(const char *dir, const GPtrArray *patterns, const GPtrArra
 		scale.matches = 0;
 		weigh_matches(&scale, dir, pattern);
 		if (!scale.matches)
-			return error_fail(error, ERROR_RUN, "no file matches '%s' after the build; give its path from the repository's root", pattern);
+			return error_fail(error, ERROR_RUN,
+					  "no file matches '%s' after the build; give its path "
+					  "from the repository's root",
+					  pattern);
 	}
 	if (sections->len && !scale.elf_files)
-		return error_fail(error, ERROR_RUN, "'%s' is not an ELF file, so it has no sections; leave out 'section'", (char *)patterns->pdata[0]);
+		return error_fail(
+			error, ERROR_RUN,
+			"'%s' is not an ELF file, so it has no sections; leave out 'section'",
+			(char *)patterns->pdata[0]);
 	if (sections->len && !scale.sections_found)
-		return error_fail(error, ERROR_RUN, "'%s' has no section '%s'; 'readelf -S' lists those it has",
+		return error_fail(error, ERROR_RUN,
+				  "'%s' has no section '%s'; 'readelf -S' lists those it has",
 				  (char *)patterns->pdata[0], (char *)sections->pdata[0]);
 	*bytes = scale.bytes;
 	return true;

@@ -10,6 +10,7 @@
  * too, only those of ELF files and their archives count, for any target. It is an ERROR_RUN if a
  * pattern matches nothing, or no section does.
  */
-bool filesize_measure(const char *dir, const GPtrArray *patterns, const GPtrArray *sections, double *bytes, GError **error);
+bool filesize_measure(const char *dir, const GPtrArray *patterns, const GPtrArray *sections,
+		      double *bytes, GError **error);
 
 #endif

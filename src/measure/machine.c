@@ -14,7 +14,8 @@ const char *machine_platform(Repo *repo, GError **error)
 {
 	const char *configured = repo_config(repo, "crucible.platform", "");
 	if (!text_is_plain(configured, LIMIT_NAME_BYTES)) {
-		error_set(error, ERROR_INPUT, "crucible.platform is unfit as a name; set it to one such as 'linux-ci'");
+		error_set(error, ERROR_INPUT,
+			  "crucible.platform is unfit as a name; set it to one such as 'linux-ci'");
 		return NULL;
 	}
 	struct utsname system;
@@ -33,7 +34,8 @@ const char *machine_cpu(void)
 	const char *model = "";
 	for (size_t size = 0; info && !*model && getline(&line, &size, info) > 0;) {
 		char *colon = strchr(line, ':');
-		if (colon && (g_str_has_prefix(line, "model name") || g_str_has_prefix(line, "CPU part")))
+		if (colon &&
+		    (g_str_has_prefix(line, "model name") || g_str_has_prefix(line, "CPU part")))
 			model = g_strstrip(colon + 1);
 	}
 	if (info)

@@ -29,7 +29,8 @@ int meter_main(char **args)
 		return CANNOT_RUN;
 	double amount = counting ? machine_read_count(counter) : (double)usage.ru_maxrss * 1024;
 	g_autofree char *report = g_strdup_printf("summary: %.0f\n", amount);
-	if (!g_file_set_contents_full(args[REPORT], report, -1, G_FILE_SET_CONTENTS_NONE, 0666, NULL))
+	if (!g_file_set_contents_full(args[REPORT], report, -1, G_FILE_SET_CONTENTS_NONE, 0666,
+				      NULL))
 		return CANNOT_RUN;
 	return WIFEXITED(status) ? WEXITSTATUS(status) : KILLED + WTERMSIG(status);
 }

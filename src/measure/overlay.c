@@ -46,9 +46,12 @@ static bool read_file(Overlay *overlay, const char *root, const char *name, GErr
 	overlay->bytes += (size_t)status.st_size;
 	if (overlay->bytes > LIMIT_OVERLAY_BYTES)
 		return error_fail(error, ERROR_INPUT,
-				  "the overlay passes %zu MiB at '%s'; keep large data outside the tree, and name it in the command",
+				  "the overlay passes %zu MiB at '%s'; keep large data outside the "
+				  "tree, and name it in the command",
 				  LIMIT_OVERLAY_BYTES / MIB, name);
-	File file = { .kind = S_ISLNK(status.st_mode) ? LINK : status.st_mode & S_IXUSR ? EXECUTABLE : PLAIN };
+	File file = { .kind = S_ISLNK(status.st_mode)    ? LINK
+			      : status.st_mode & S_IXUSR ? EXECUTABLE
+							 : PLAIN };
 	if (file.kind == LINK) {
 		file.content = g_file_read_link(path, error);
 		file.length = file.content ? strlen(file.content) : 0;
@@ -63,11 +66,13 @@ static bool read_file(Overlay *overlay, const char *root, const char *name, GErr
 }
 
 /* With "--exclude-standard" as `filter`, what git ignores is left out. */
-static bool read_listed(Overlay *overlay, const Repo *repo, const char *path, const char *filter, GError **error)
+static bool read_listed(Overlay *overlay, const Repo *repo, const char *path, const char *filter,
+			GError **error)
 {
 	g_autoptr(GString) list = g_string_new("");
 	g_autofree char *pathspec = g_strconcat(":(top,literal)", path, NULL);
-	Process git = { .argv = GIT_ARGS("ls-files", "-z", "--full-name", "--cached", "--others", filter, "--", pathspec),
+	Process git = { .argv = GIT_ARGS("ls-files", "-z", "--full-name", "--cached", "--others",
+					 filter, "--", pathspec),
 			.out = sink_string(list) };
 	if (!git_run(&git, error))
 		return false;
@@ -80,15 +85,21 @@ static bool read_listed(Overlay *overlay, const Repo *repo, const char *path, co
 static bool read_path(Overlay *overlay, const Repo *repo, const char *path, GError **error)
 {
 	if (!strcmp(path, "."))
-		return error_fail(error, ERROR_INPUT, "an overlay of the whole tree would make every commit the same; name the files to copy");
+		return error_fail(error, ERROR_INPUT,
+				  "an overlay of the whole tree would make every commit the same; "
+				  "name the files to copy");
 	guint before = overlay->files->len;
 	if (repo->work_tree && !read_listed(overlay, repo, path, "--exclude-standard", error))
 		return false;
 	/* A path that is ignored as a whole was named on purpose. */
-	if (repo->work_tree && overlay->files->len == before && !read_listed(overlay, repo, path, "--deduplicate", error))
+	if (repo->work_tree && overlay->files->len == before &&
+	    !read_listed(overlay, repo, path, "--deduplicate", error))
 		return false;
 	return overlay->files->len > before ||
-	       error_fail(error, ERROR_INPUT, "the overlay '%s' has no files in the work tree; give its path from the repository's root", path);
+	       error_fail(error, ERROR_INPUT,
+			  "the overlay '%s' has no files in the work tree; give its path from the "
+			  "repository's root",
+			  path);
 }
 
 static int by_name(const void *a, const void *b)
@@ -106,9 +117,11 @@ Overlay *overlay_read(const Repo *repo, const GPtrArray *paths, GError **error)
 			return NULL;
 	g_array_sort(overlay->files, by_name);
 	array_each (File, file, overlay->files) {
-		g_autofree char *header = g_strdup_printf("%c %zu %s\n", file->kind, file->length, file->name);
+		g_autofree char *header =
+			g_strdup_printf("%c %zu %s\n", file->kind, file->length, file->name);
 		g_checksum_update(overlay->sum, (const guchar *)header, -1);
-		g_checksum_update(overlay->sum, (const guchar *)file->content, (gssize)file->length);
+		g_checksum_update(overlay->sum, (const guchar *)file->content,
+				  (gssize)file->length);
 	}
 	return g_steal_pointer(&overlay);
 }
@@ -142,7 +155,8 @@ static bool write_file(const File *file, const char *dir, GError **error)
 		return false;
 	if (file->kind == LINK)
 		return !symlink(file->content, path) || error_fail_errno(error, "create", path);
-	return g_file_set_contents_full(path, file->content, (gssize)file->length, G_FILE_SET_CONTENTS_NONE,
+	return g_file_set_contents_full(path, file->content, (gssize)file->length,
+					G_FILE_SET_CONTENTS_NONE,
 					file->kind == EXECUTABLE ? 0777 : 0666, error);
 }
 

@@ -9,7 +9,8 @@
  * as commas, colons and NaN, so that an odd one is refused and not read in part.
  */
 #define NUMBER                                                                                     \
-	"(?i)(?<![\\w.])([-+]?(?:\\.?\\d++(?:(?:[.,:_'hm]|\\x{a0}|\\x{202f})\\d++)*+(?:e[-+]?\\d++)?|(?:nan|inf|infinity)\\b))"
+	"(?i)(?<![\\w.])([-+]?(?:\\.?\\d++(?:(?:[.,:_'hm]|\\x{a0}|\\x{202f})\\d++)*+(?:e[-+]?\\d+" \
+	"+)?|(?:nan|inf|infinity)\\b))"
 
 #define UNIT "^[ \\t]?([A-Za-zµμ]++(?:/[A-Za-z]++)?)"
 
@@ -18,7 +19,8 @@ static bool find_last(const GRegex *regex, const char *text, int *start, int *en
 {
 	g_autoptr(GMatchInfo) match = NULL;
 	*start = -1;
-	for (g_regex_match(regex, text, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL)) {
+	for (g_regex_match(regex, text, 0, &match); g_match_info_matches(match);
+	     g_match_info_next(match, NULL)) {
 		int from, to;
 		if (g_match_info_fetch_pos(match, 1, &from, &to) && from >= 0) {
 			*start = from;
@@ -48,7 +50,8 @@ static const char *unit_after(const char *rest)
 {
 	g_autoptr(GRegex) regex = g_regex_new(UNIT, 0, 0, NULL);
 	g_autoptr(GMatchInfo) match = NULL;
-	g_autofree char *word = g_regex_match(regex, rest, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+	g_autofree char *word =
+		g_regex_match(regex, rest, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
 	return g_intern_string(word && unit_is_known(word) ? word : "");
 }
 
@@ -59,13 +62,17 @@ static bool read_at(const char *text, int start, int end, Quantity *number, GErr
 	if (quantity_parse(token, number, &failure) && strpbrk(number->unit, G_CSET_DIGITS))
 		error_set(&failure, ERROR_RUN, "'%.80s' is more than one number", token);
 	if (failure)
-		return error_fail(error, ERROR_RUN, "cannot read what the run printed: %s\nchange what it prints, or pick the number with 'pattern'", failure->message);
+		return error_fail(error, ERROR_RUN,
+				  "cannot read what the run printed: %s\nchange what it prints, or "
+				  "pick the number with 'pattern'",
+				  failure->message);
 	if (!*number->unit)
 		number->unit = unit_after(text + end);
 	return true;
 }
 
-bool printed_number(const GString *out, const GString *err, const char *pattern, Quantity *number, GError **error)
+bool printed_number(const GString *out, const GString *err, const char *pattern, Quantity *number,
+		    GError **error)
 {
 	g_autofree char *from_out = text_without_escapes(out->str, out->len);
 	char *text = from_out;
@@ -73,14 +80,20 @@ bool printed_number(const GString *out, const GString *err, const char *pattern,
 	if (!pattern)
 		return find_last_number(&text, &start, &end)
 			       ? read_at(text, start, end, number, error)
-			       : error_fail(error, ERROR_RUN, "the run printed no number on standard output%s",
-					    err->len ? "; if it is on standard error, add '2>&1'" : "; make it print one");
+			       : error_fail(error, ERROR_RUN,
+					    "the run printed no number on standard output%s",
+					    err->len ? "; if it is on standard error, add '2>&1'"
+						     : "; make it print one");
 	/* Raw: on UTF-8, each further match would check the whole text again. */
-	g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE | (g_str_is_ascii(pattern) ? G_REGEX_RAW : 0), 0, NULL);
+	g_autoptr(GRegex) regex = g_regex_new(
+		pattern, G_REGEX_MULTILINE | (g_str_is_ascii(pattern) ? G_REGEX_RAW : 0), 0, NULL);
 	if (find_last(regex, text, &start, &end))
 		return read_at(text, start, end, number, error);
 	g_autofree char *from_err = text_without_escapes(err->str, err->len);
 	if (find_last(regex, from_err, &start, &end))
 		return read_at(from_err, start, end, number, error);
-	return error_fail(error, ERROR_RUN, "nothing that the run printed matches '%s'; compare the pattern with the log", pattern);
+	return error_fail(
+		error, ERROR_RUN,
+		"nothing that the run printed matches '%s'; compare the pattern with the log",
+		pattern);
 }

@@ -9,6 +9,7 @@
  * match there, or failing that on standard error. Colours are ignored. A size or duration written
  * right after the number is its unit. Fails with ERROR_RUN.
  */
-bool printed_number(const GString *out, const GString *err, const char *pattern, Quantity *number, GError **error);
+bool printed_number(const GString *out, const GString *err, const char *pattern, Quantity *number,
+		    GError **error);
 
 #endif

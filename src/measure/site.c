@@ -6,16 +6,25 @@
 
 /* Beside those that git itself lists. */
 static const char *const hook_variables[] = {
-	"GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE", "GIT_EDITOR", "GIT_NAMESPACE", "GIT_QUARANTINE_PATH", "GIT_REFLOG_ACTION", NULL,
+	"GIT_AUTHOR_DATE",     "GIT_COMMITTER_DATE", "GIT_EDITOR", "GIT_NAMESPACE",
+	"GIT_QUARANTINE_PATH", "GIT_REFLOG_ACTION",  NULL,
 };
 
 static const char *const shared_output_variables[] = {
-	"CARGO_BUILD_BUILD_DIR", "CARGO_BUILD_TARGET_DIR", "CARGO_TARGET_DIR", "KBUILD_OUTPUT", "MAKEOBJDIR",
-	"MAKEOBJDIRPREFIX", "UV_PROJECT_ENVIRONMENT", "ZIG_LOCAL_CACHE_DIR", NULL,
+	"CARGO_BUILD_BUILD_DIR",
+	"CARGO_BUILD_TARGET_DIR",
+	"CARGO_TARGET_DIR",
+	"KBUILD_OUTPUT",
+	"MAKEOBJDIR",
+	"MAKEOBJDIRPREFIX",
+	"UV_PROJECT_ENVIRONMENT",
+	"ZIG_LOCAL_CACHE_DIR",
+	NULL,
 };
 
 /* What an enclosing make passes down: its job server and its command line. */
-static const char *const make_variables[] = { "MAKEFLAGS", "MAKELEVEL", "MAKEOVERRIDES", "MFLAGS", NULL };
+static const char *const make_variables[] = { "MAKEFLAGS", "MAKELEVEL", "MAKEOVERRIDES", "MFLAGS",
+					      NULL };
 
 static char **without(char **env, const char *const *names)
 {

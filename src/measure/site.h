@@ -20,7 +20,7 @@ typedef struct {
 char **site_environment(const Repo *repo, const char *dir, const char *commit);
 
 typedef struct {
-	const char *text;	    /* for `sh -c` */
+	const char *text;           /* for `sh -c` */
 	const char *const *wrapper; /* arguments to put before `sh`, or NULL */
 	double timeout;
 	GString *out, *err; /* if set, get the last LIMIT_OUTPUT_BYTES or more of each stream */

@@ -10,10 +10,11 @@
 
 /* The user's config must not make git skip a file, trust a stale one, or run a hook. */
 #define PRIVATE_GIT                                                                                \
-	"--no-replace-objects", "-c", "core.hooksPath=/dev/null", "-c", "core.sparseCheckout=false", \
-		"-c", "core.fsmonitor=false", "-c", "core.untrackedCache=false", "-c",             \
-		"core.splitIndex=false", "-c", "core.ignoreStat=false", "-c", "core.trustCtime=true", \
-		"-c", "core.checkStat=default", "-c", "submodule.recurse=false"
+	"--no-replace-objects", "-c", "core.hooksPath=/dev/null", "-c",                            \
+		"core.sparseCheckout=false", "-c", "core.fsmonitor=false", "-c",                   \
+		"core.untrackedCache=false", "-c", "core.splitIndex=false", "-c",                  \
+		"core.ignoreStat=false", "-c", "core.trustCtime=true", "-c",                       \
+		"core.checkStat=default", "-c", "submodule.recurse=false"
 
 char *cache_path(const char *name)
 {
@@ -40,7 +41,8 @@ static bool label_begins(const char *path, const char *prefix)
 {
 	g_autofree char *label_path = beside(path, ".built");
 	g_autofree char *label = NULL;
-	return g_file_get_contents(label_path, &label, NULL, NULL) && g_str_has_prefix(label, prefix);
+	return g_file_get_contents(label_path, &label, NULL, NULL) &&
+	       g_str_has_prefix(label, prefix);
 }
 
 static Workdir *claim_built(const char *root, const char *label)
@@ -60,7 +62,8 @@ static Workdir *claim_built(const char *root, const char *label)
 	return NULL;
 }
 
-Workdir *workdir_claim(const Repo *repo, const char *owner, const char *key, int spare, GError **error)
+Workdir *workdir_claim(const Repo *repo, const char *owner, const char *key, int spare,
+		       GError **error)
 {
 	g_autofree char *name = text_digest(12, (const char *[]){ repo->common_dir, NULL });
 	g_autofree char *root = cache_path(name);
@@ -69,15 +72,18 @@ Workdir *workdir_claim(const Repo *repo, const char *owner, const char *key, int
 		return NULL;
 	Workdir *workdir = owner ? claim_built(root, label) : NULL;
 	g_autoptr(GError) failure = NULL;
-	for (int turn = owner ? -spare : 0; !workdir && !failure && turn < LIMIT_WORK_DIRECTORIES; turn++) {
-		g_autofree char *path = g_strdup_printf("%s/%02d", root, turn < 0 ? turn + spare : turn);
+	for (int turn = owner ? -spare : 0; !workdir && !failure && turn < LIMIT_WORK_DIRECTORIES;
+	     turn++) {
+		g_autofree char *path =
+			g_strdup_printf("%s/%02d", root, turn < 0 ? turn + spare : turn);
 		if (turn >= 0 || !label_begins(path, owner))
 			workdir = try_claim(path, &failure);
 	}
 	if (failure)
 		g_propagate_error(error, g_steal_pointer(&failure));
 	else if (!workdir)
-		error_set(error, ERROR_SYSTEM, "all %d work directories are in use; wait for another command to finish",
+		error_set(error, ERROR_SYSTEM,
+			  "all %d work directories are in use; wait for another command to finish",
 			  LIMIT_WORK_DIRECTORIES);
 	return workdir;
 }
@@ -108,14 +114,18 @@ static bool write_line(const char *dir, const char *name, const char *first, con
 	return files_remove(path, error) && files_write(path, line, error);
 }
 
-/* Lays out what `git worktree add` would, but outside the repository. See gitrepository-layout(5). */
-static bool link_repository(const Workdir *workdir, const Repo *repo, const char *commit, GError **error)
+/* Lays out what `git worktree add` would, but outside the repository. See gitrepository-layout(5).
+ */
+static bool link_repository(const Workdir *workdir, const Repo *repo, const char *commit,
+			    GError **error)
 {
 	g_autofree char *git_dir = beside(workdir->path, ".git");
 	g_autofree char *stale_lock = beside(git_dir, "/index.lock");
-	return files_make_directory(workdir->path, 0777, error) && files_make_directory(git_dir, 0777, error) &&
-	       files_remove(stale_lock, error) && write_line(git_dir, "commondir", "", repo->common_dir, error) &&
-	       write_line(git_dir, "HEAD", "", commit, error) && write_line(workdir->path, ".git", "gitdir: ", git_dir, error);
+	return files_make_directory(workdir->path, 0777, error) &&
+	       files_make_directory(git_dir, 0777, error) && files_remove(stale_lock, error) &&
+	       write_line(git_dir, "commondir", "", repo->common_dir, error) &&
+	       write_line(git_dir, "HEAD", "", commit, error) &&
+	       write_line(workdir->path, ".git", "gitdir: ", git_dir, error);
 }
 
 /* The user's `git -c` settings still apply to our own calls: they may hold credentials. */
@@ -134,7 +144,8 @@ static bool run_git(Process *git, const char *const *args, GError **error)
 	return git_run(git, error);
 }
 
-static bool try_checkout(const Workdir *workdir, const Repo *repo, const char *commit, bool keep_outputs, GError **error)
+static bool try_checkout(const Workdir *workdir, const Repo *repo, const char *commit,
+			 bool keep_outputs, GError **error)
 {
 	g_auto(GStrv) env = git_environment(workdir, repo);
 	g_autofree char *modules = beside(workdir->path, "/.gitmodules");
@@ -146,11 +157,18 @@ static bool try_checkout(const Workdir *workdir, const Repo *repo, const char *c
 	if (!g_file_test(modules, G_FILE_TEST_EXISTS))
 		return true;
 	/* `--init` would write to the user's config. */
-	return run_git(&git, GIT_ARGS(PRIVATE_GIT, "-c", "submodule.active=.", "submodule", "update", "--checkout", "--force", "--recursive"), error) &&
-	       (keep_outputs || run_git(&git, GIT_ARGS(PRIVATE_GIT, "submodule", "foreach", "--recursive", "git clean -ffdxq"), error));
+	return run_git(&git,
+		       GIT_ARGS(PRIVATE_GIT, "-c", "submodule.active=.", "submodule", "update",
+				"--checkout", "--force", "--recursive"),
+		       error) &&
+	       (keep_outputs || run_git(&git,
+					GIT_ARGS(PRIVATE_GIT, "submodule", "foreach", "--recursive",
+						 "git clean -ffdxq"),
+					error));
 }
 
-bool workdir_checkout(Workdir *workdir, const Repo *repo, const char *commit, bool keep_outputs, GError **error)
+bool workdir_checkout(Workdir *workdir, const Repo *repo, const char *commit, bool keep_outputs,
+		      GError **error)
 {
 	workdir->built = false;
 	workdir_label(workdir, NULL, NULL);
@@ -172,14 +190,17 @@ char *workdir_digest_outputs(const Workdir *workdir, const Site *site)
 	size_t total = 0;
 	for (const char *name = list->str; name < list->str + list->len; name += strlen(name) + 1) {
 		g_autofree char *path = g_build_filename(workdir->path, name, NULL);
-		g_autoptr(GMappedFile) file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new(path, FALSE, NULL) : NULL;
+		g_autoptr(GMappedFile) file = g_file_test(path, G_FILE_TEST_IS_REGULAR)
+						      ? g_mapped_file_new(path, FALSE, NULL)
+						      : NULL;
 		size_t size = file ? g_mapped_file_get_length(file) : 0;
 		total += size;
 		if (total > MOST_DIGESTED_BYTES)
 			return NULL;
 		g_checksum_update(sum, (const guchar *)name, (gssize)strlen(name) + 1);
 		if (size)
-			g_checksum_update(sum, (const guchar *)g_mapped_file_get_contents(file), (gssize)size);
+			g_checksum_update(sum, (const guchar *)g_mapped_file_get_contents(file),
+					  (gssize)size);
 	}
 	return g_strdup(g_checksum_get_string(sum));
 }

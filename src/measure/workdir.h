@@ -23,7 +23,8 @@ char *cache_path(const char *name);
  * comes first. Otherwise those of the first `spare` that hold other builds of `owner` are spared.
  * `owner` may be NULL.
  */
-Workdir *workdir_claim(const Repo *repo, const char *owner, const char *key, int spare, GError **error);
+Workdir *workdir_claim(const Repo *repo, const char *owner, const char *key, int spare,
+		       GError **error);
 
 void workdir_free(Workdir *workdir);
 
@@ -31,7 +32,8 @@ void workdir_free(Workdir *workdir);
  * Makes the directory hold `commit` and nothing else, or with `keep_outputs` also the untracked
  * files that were there.
  */
-bool workdir_checkout(Workdir *workdir, const Repo *repo, const char *commit, bool keep_outputs, GError **error);
+bool workdir_checkout(Workdir *workdir, const Repo *repo, const char *commit, bool keep_outputs,
+		      GError **error);
 
 /* Labels what the directory holds, for a later workdir_claim(). A NULL `owner` takes that back. */
 void workdir_label(const Workdir *workdir, const char *owner, const char *key);

@@ -10,7 +10,7 @@ typedef struct {
 	const Move *move;
 	Regression *regression; /* NULL if it is not recorded */
 	const GArray *culprits; /* Blame; NULL if it has none */
-	GHashTable *range;	/* the ids of its suspect range, as far as this clone knows them */
+	GHashTable *range;      /* the ids of its suspect range, as far as this clone knows them */
 } Placed;
 
 static void placed_clear(void *placed)
@@ -77,7 +77,8 @@ static gboolean is_in(void *commit, void *value G_GNUC_UNUSED, void *range)
 static bool same_step(const Placed *a, const Placed *b)
 {
 	if (!a->culprits)
-		return b->culprits ? same_step(b, a) : g_hash_table_find(a->range, is_in, b->range) != NULL;
+		return b->culprits ? same_step(b, a)
+				   : g_hash_table_find(a->range, is_in, b->range) != NULL;
 	array_each (Blame, blame, a->culprits)
 		if (may_be_due_to(b, blame->commit))
 			return true;
@@ -149,7 +150,8 @@ static void join_lead(const GArray *moves, const Placed *placed)
 	g_ptr_array_add(lead->members, member);
 	for (guint i = 0; placed->culprits && i < placed->culprits->len; i++) {
 		Blame blame = array_data(Blame, placed->culprits)[i];
-		const char *from = regression_hunt(member)->series.unit, *to = lead->move.series.unit;
+		const char *from = regression_hunt(member)->series.unit,
+			   *to = lead->move.series.unit;
 		blame.before = quantity_in((Quantity){ blame.before, from }, to);
 		blame.after = quantity_in((Quantity){ blame.after, from }, to);
 		blame.margin = quantity_in((Quantity){ blame.margin, from }, to);

@@ -81,8 +81,9 @@ static cJSON *add_event(Store *store, const HuntRecord *hunt, const char *commit
 
 void hunt_record_add_start(Store *store, const HuntRecord *hunt)
 {
-	g_autofree char *text = g_strdup_printf("hunt %s searches " SHORT_ID ".." SHORT_ID " for %s",
-						hunt->id, hunt->good, hunt->bad, hunt->series.name);
+	g_autofree char *text =
+		g_strdup_printf("hunt %s searches " SHORT_ID ".." SHORT_ID " for %s", hunt->id,
+				hunt->good, hunt->bad, hunt->series.name);
 	cJSON *event = add_event(store, hunt, hunt->bad, "started", text);
 	series_put(event, &hunt->series);
 	json_put_string(event, "good", hunt->good);
@@ -96,9 +97,9 @@ void hunt_record_add_probe(Store *store, const HuntRecord *hunt, const ProbeReco
 			   const GArray *runs, const char *job)
 {
 	g_autofree char *value = unit_format(probe->value, hunt->series.unit);
-	g_autofree char *text =
-		g_strdup_printf("probe " SHORT_ID " is %s: %s", probe->commit,
-				verdict_names[probe->verdict], isnan(probe->value) ? "it fails" : value);
+	g_autofree char *text = g_strdup_printf("probe " SHORT_ID " is %s: %s", probe->commit,
+						verdict_names[probe->verdict],
+						isnan(probe->value) ? "it fails" : value);
 	cJSON *event = add_event(store, hunt, hunt->bad, "probe", text);
 	probe_put(event, "probe", probe);
 	json_put_string(event, "job", job);
@@ -112,12 +113,14 @@ void hunt_record_add_probe(Store *store, const HuntRecord *hunt, const ProbeReco
 	}
 }
 
-static void add_culprit(Store *store, const HuntRecord *hunt, const Blame *blame, const char *commit)
+static void add_culprit(Store *store, const HuntRecord *hunt, const Blame *blame,
+			const char *commit)
 {
-	g_autofree char *change = unit_format_change(blame->before, blame->after, hunt->series.unit);
-	g_autofree char *text = g_strdup_printf("culprit " SHORT_ID ": %s %s, regression %s",
-						blame->commit, hunt->series.name, change,
-						hunt->regression);
+	g_autofree char *change =
+		unit_format_change(blame->before, blame->after, hunt->series.unit);
+	g_autofree char *text =
+		g_strdup_printf("culprit " SHORT_ID ": %s %s, regression %s", blame->commit,
+				hunt->series.name, change, hunt->regression);
 	cJSON *event = add_event(store, hunt, commit, "culprit", text);
 	series_put(event, &hunt->series);
 	blame_put(event, "culprit", blame);
@@ -139,7 +142,8 @@ void hunt_record_add_end(Store *store, const HuntRecord *hunt)
 		cJSON_AddItemToArray(suspects, json_string(hunt->suspects->pdata[i]));
 	cJSON *probes = json_put(event, "probes", cJSON_CreateArray());
 	for (guint i = 0; i < MIN(hunt->probes->len, MOST_LISTED); i++)
-		probe_put(json_append_object(probes), "probe", &array_data(ProbeRecord, hunt->probes)[i]);
+		probe_put(json_append_object(probes), "probe",
+			  &array_data(ProbeRecord, hunt->probes)[i]);
 	if (hunt->job)
 		json_put_string(event, "job", hunt->job);
 	cost_put(event, &hunt->cost);

@@ -9,7 +9,7 @@
 typedef struct {
 	const char *commit;
 	double before, after; /* `after` is INFINITY if its run hangs */
-	double margin;	      /* half the 95% interval of the change; 0 if exact */
+	double margin;        /* half the 95% interval of the change; 0 if exact */
 	double confidence;
 } Blame;
 
@@ -48,11 +48,11 @@ typedef struct {
 	int sitting;
 	HuntState state;
 	const char *job;     /* the failing one, if it failed */
-	Cost cost;	     /* of that sitting */
+	Cost cost;           /* of that sitting */
 	GArray *culprits;    /* Blame */
 	GPtrArray *suspects; /* commit ids */
-	GArray *probes;	     /* ProbeRecord */
-	GArray *runs;	     /* RunRecord, in order */
+	GArray *probes;      /* ProbeRecord */
+	GArray *runs;        /* RunRecord, in order */
 } HuntRecord;
 
 HuntRecord *hunt_record_new(void);

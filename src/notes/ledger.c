@@ -11,7 +11,7 @@
 static bool collect(cJSON **event, void *events)
 {
 	static const char *const kinds[] = { "detected", "resolved", "reopened", "started",
-					     "probe",	 "culprit",  "ended",	 NULL };
+					     "probe",    "culprit",  "ended",    NULL };
 	int kind = text_index(kinds, json_get_string(*event, "kind", NULL));
 	if (kind < 0 || !json_get_string(*event, "regression", NULL))
 		return false;
@@ -158,7 +158,8 @@ const Regression *ledger_find(const Ledger *ledger, const char *name, GError **e
 	}
 	if (!found)
 		error_set(error, ERROR_INPUT,
-			  "there is no regression '%s'; 'git crucible regressions --all' lists their ids",
+			  "there is no regression '%s'; 'git crucible regressions --all' lists "
+			  "their ids",
 			  name);
 	return found;
 }

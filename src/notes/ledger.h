@@ -6,9 +6,9 @@
 
 typedef struct {
 	GPtrArray *regressions; /* the lead of each group, latest first */
-	GPtrArray *all;		/* Regression: every member, earliest first */
-	GPtrArray *hunts;	/* HuntRecord, latest sitting first */
-	GPtrArray *events;	/* cJSON */
+	GPtrArray *all;         /* Regression: every member, earliest first */
+	GPtrArray *hunts;       /* HuntRecord, latest sitting first */
+	GPtrArray *events;      /* cJSON */
 } Ledger;
 
 Ledger *ledger_load(Store *store, GError **error);

@@ -58,7 +58,8 @@ void measured_free(Measured *measured)
 	g_free(measured);
 }
 
-Measurement *measured_find(const Measured *measured, int node, const Series *series, bool comparable)
+Measurement *measured_find(const Measured *measured, int node, const Series *series,
+			   bool comparable)
 {
 	return node == NO_NODE
 		       ? NULL

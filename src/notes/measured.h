@@ -7,13 +7,14 @@
 
 typedef struct {
 	History *history;
-	GPtrArray *measurements; /* by node: as from measurements_read(), or NULL if there are none */
+	GPtrArray
+		*measurements; /* by node: as from measurements_read(), or NULL if there are none */
 } Measured;
 
 typedef struct {
 	const char *const *revisions; /* arguments of `git rev-list` */
 	const char *const *names;     /* as for measurements_read() */
-	const char *platform;	      /* interned; NULL: any */
+	const char *platform;         /* interned; NULL: any */
 	/* Stop after this many measured commits on the first-parent line; 0: never. */
 	size_t enough;
 } MeasuredQuery;
@@ -23,7 +24,8 @@ void measured_free(Measured *measured);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Measured, measured_free)
 
 /* measurements_find() on one node, which may be NO_NODE. */
-Measurement *measured_find(const Measured *measured, int node, const Series *series, bool comparable);
+Measurement *measured_find(const Measured *measured, int node, const Series *series,
+			   bool comparable);
 
 /*
  * For each node, its closest ancestor that has the series on its platform, under any recipe, or

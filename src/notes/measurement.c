@@ -10,14 +10,16 @@ bool series_check_name(const char *name, GError **error)
 {
 	const char *slash = strchr(name, '/');
 	if (!text_is_plain(name, LIMIT_NAME_BYTES))
-		return error_fail(error, ERROR_INPUT,
-				  "the series name '%.80s' is unfit; use at most %d bytes of UTF-8, "
-				  "without control characters",
-				  name, LIMIT_NAME_BYTES);
+		return error_fail(
+			error, ERROR_INPUT,
+			"the series name '%.80s' is unfit; use at most %d bytes of UTF-8, "
+			"without control characters",
+			name, LIMIT_NAME_BYTES);
 	if (!slash || slash == name || !slash[1])
-		return error_fail(error, ERROR_INPUT,
-				  "'%s' is not a series name; write EXPERIMENT/SUMMARY, as in 'app/size'",
-				  name);
+		return error_fail(
+			error, ERROR_INPUT,
+			"'%s' is not a series name; write EXPERIMENT/SUMMARY, as in 'app/size'",
+			name);
 	return true;
 }
 
@@ -147,7 +149,8 @@ static int latest_first(const void *a, const void *b)
 
 static double record_value(const Measurement *record)
 {
-	return estimate(record->aggregate, array_data(double, record->samples), record->samples->len);
+	return estimate(record->aggregate, array_data(double, record->samples),
+			record->samples->len);
 }
 
 /* Pools comparable records, given latest first, into the latest, and returns that. */
@@ -224,7 +227,8 @@ Measurement *measurements_find(const GPtrArray *measurements, const Series *seri
 {
 	for (guint i = 0; measurements && i < measurements->len; i++) {
 		Measurement *found = measurements->pdata[i];
-		if (found->series.name == series->name && found->series.platform == series->platform &&
+		if (found->series.name == series->name &&
+		    found->series.platform == series->platform &&
 		    (!comparable || series_comparable(&found->series, series)))
 			return found;
 	}
@@ -234,7 +238,8 @@ Measurement *measurements_find(const GPtrArray *measurements, const Series *seri
 Measurement *measurements_find_recipe(const GPtrArray *measurements, const Series *series)
 {
 	ptr_array_each (Measurement, found, measurements)
-		if (found->series.name == series->name && found->series.platform == series->platform &&
+		if (found->series.name == series->name &&
+		    found->series.platform == series->platform &&
 		    found->series.recipe == series->recipe)
 			return found;
 	return NULL;

@@ -33,7 +33,7 @@ typedef struct {
 	bool exact; /* it has no noise, so a later record supersedes an earlier one */
 	GArray *samples;
 	double value;
-	char *time;	/* of the latest record */
+	char *time;     /* of the latest record */
 	GPtrArray *ids; /* of the records */
 } Measurement;
 
@@ -60,7 +60,8 @@ bool series_selected(const char *const *names, const char *name);
  * The latest of `measurements` (which may be NULL) with the name and platform of `series`, and
  * with `comparable` its recipe and kind of unit too. NULL if there is none.
  */
-Measurement *measurements_find(const GPtrArray *measurements, const Series *series, bool comparable);
+Measurement *measurements_find(const GPtrArray *measurements, const Series *series,
+			       bool comparable);
 
 /* The same, for the recipe of `series` in whatever unit. */
 Measurement *measurements_find_recipe(const GPtrArray *measurements, const Series *series);

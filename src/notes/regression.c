@@ -10,8 +10,9 @@
 
 char *regression_id(const Series *series, const char *baseline, const char *detected)
 {
-	g_autofree char *digest = text_digest(
-		ID_LENGTH, (const char *[]){ series->name, series->platform, baseline, detected, NULL });
+	g_autofree char *digest =
+		text_digest(ID_LENGTH, (const char *[]){ series->name, series->platform, baseline,
+							 detected, NULL });
 	return g_strconcat("r", digest, NULL);
 }
 
@@ -36,7 +37,9 @@ void threshold_put(cJSON *object, const Criterion *criterion, const char *unit)
 			criterion->threshold * (criterion->relative ? 100 : 1));
 	/* A bare amount is in the series' unit, even when that unit is itself "%". */
 	bool bare = !*unit || !strcmp(unit, "%");
-	g_autofree char *threshold = criterion->relative ? g_strconcat(digits, "%", NULL) : g_strconcat(digits, bare ? NULL : " ", unit, NULL);
+	g_autofree char *threshold = criterion->relative
+					     ? g_strconcat(digits, "%", NULL)
+					     : g_strconcat(digits, bare ? NULL : " ", unit, NULL);
 	json_put_string(object, "threshold", threshold);
 	if (!isnan(criterion->limit))
 		json_put_number(object, "limit", criterion->limit);
@@ -54,7 +57,8 @@ static bool move_get(const cJSON *event, Move *move)
 {
 	if (!series_get(event, &move->series) ||
 	    !criterion_parse(&move->criterion, move->series.better,
-			     json_get_string(event, "threshold", ""), NULL, move->series.unit, NULL))
+			     json_get_string(event, "threshold", ""), NULL, move->series.unit,
+			     NULL))
 		return false;
 	move->criterion.limit = json_get_number(event, "limit", NAN);
 	return end_get(event, "baseline", &move->baseline) &&
@@ -79,7 +83,8 @@ Regression *regression_parse(const cJSON *event)
 	Move move;
 	if (!move_get(event, &move))
 		return NULL;
-	g_autofree char *derived = regression_id(&move.series, move.baseline.commit, move.detected.commit);
+	g_autofree char *derived =
+		regression_id(&move.series, move.baseline.commit, move.detected.commit);
 	const char *id = json_get_string(event, "regression", "");
 	if (strcmp(id, derived) != 0)
 		return NULL;
@@ -108,10 +113,11 @@ void regression_free(Regression *regression)
 
 void regression_add(Store *store, const Move *move)
 {
-	g_autofree char *id = regression_id(&move->series, move->baseline.commit, move->detected.commit);
+	g_autofree char *id =
+		regression_id(&move->series, move->baseline.commit, move->detected.commit);
 	g_autofree char *what = move_describe(move);
-	g_autofree char *text = g_strdup_printf("regression %s: %s since " SHORT_ID " on %s", id, what,
-						move->baseline.commit, move->series.platform);
+	g_autofree char *text = g_strdup_printf("regression %s: %s since " SHORT_ID " on %s", id,
+						what, move->baseline.commit, move->series.platform);
 	cJSON *event = store_add(store, NOTES_REGRESSIONS, move->detected.commit, "detected", text);
 	json_put_string(event, "regression", id);
 	move_put(event, move);
@@ -122,11 +128,11 @@ void regression_decide(Store *store, const Regression *lead, const Decision *dec
 	const char *kind = decision->resolved ? "resolved" : "reopened";
 	ptr_array_each (const Regression, member, lead->members) {
 		g_autofree char *text = g_strdup_printf(
-			"regression %s %s%s%s by %s%s%s", member->id, kind, decision->how ? " as " : "",
-			decision->how ? decision->how : "", decision->who, *decision->why ? ": " : "",
-			decision->why);
-		cJSON *event =
-			store_add(store, NOTES_REGRESSIONS, member->move.detected.commit, kind, text);
+			"regression %s %s%s%s by %s%s%s", member->id, kind,
+			decision->how ? " as " : "", decision->how ? decision->how : "",
+			decision->who, *decision->why ? ": " : "", decision->why);
+		cJSON *event = store_add(store, NOTES_REGRESSIONS, member->move.detected.commit,
+					 kind, text);
 		json_put_string(event, "regression", member->id);
 		if (decision->resolved)
 			json_put_string(event, "how", decision->how);
@@ -134,7 +140,8 @@ void regression_decide(Store *store, const Regression *lead, const Decision *dec
 		json_put_string(event, "why", decision->why);
 		cJSON *answers = json_put(event, "answers", cJSON_CreateArray());
 		ptr_array_each (const cJSON, earlier, member->decisions)
-			cJSON_AddItemToArray(answers, json_string(json_get_string(earlier, "id", "")));
+			cJSON_AddItemToArray(answers,
+					     json_string(json_get_string(earlier, "id", "")));
 	}
 }
 
@@ -149,7 +156,8 @@ void regression_settle_decisions(Regression *regression)
 	}
 	g_autoptr(GPtrArray) standing = g_ptr_array_new();
 	for (guint i = decisions->len; i--;)
-		if (!g_hash_table_contains(answered, json_get_string(decisions->pdata[i], "id", "")))
+		if (!g_hash_table_contains(answered,
+					   json_get_string(decisions->pdata[i], "id", "")))
 			g_ptr_array_add(standing, decisions->pdata[i]);
 	regression->decisions = g_steal_pointer(&standing);
 	g_ptr_array_unref(decisions);

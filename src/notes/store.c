@@ -25,14 +25,15 @@ struct Store {
 	NoteTrees *trees;
 	Tip tips[NOTES_REFS];
 	GPtrArray *added[NOTES_REFS]; /* cJSON */
-	GHashTable *unreadable;	      /* hashes of lines */
+	GHashTable *unreadable;       /* hashes of lines */
 };
 
 static bool read_tips(Tip tips[NOTES_REFS], GError **error)
 {
-	g_autofree char *list = git_output(GIT_ARGS("for-each-ref", "--format=%(refname) %(objectname)",
-						    ref_names[0], ref_names[1]),
-					   NULL, error);
+	g_autofree char *list =
+		git_output(GIT_ARGS("for-each-ref", "--format=%(refname) %(objectname)",
+				    ref_names[0], ref_names[1]),
+			   NULL, error);
 	for (int ref = 0; list && ref < NOTES_REFS; ref++) {
 		g_autofree char *label = g_strconcat(ref_names[ref], " ", NULL);
 		const char *line = strstr(list, label);
@@ -87,12 +88,15 @@ static bool load_tree(Store *store, NotesRef ref, GError **error)
 	Tip *tip = &store->tips[ref];
 	if (!*tip->commit.hex || *tip->tree.hex)
 		return true;
-	g_autoptr(GBytes) commit = objects_read(store->objects, tip->commit.hex, OBJECT_COMMIT, error);
+	g_autoptr(GBytes) commit =
+		objects_read(store->objects, tip->commit.hex, OBJECT_COMMIT, error);
 	if (!commit)
 		return false;
 	if (g_bytes_get_size(commit) <= strlen("tree ") + ID_DIGITS)
-		return error_fail(error, ERROR_SYSTEM, "'%s' is damaged; run 'git fsck'", ref_names[ref]);
-	memcpy(tip->tree.hex, (const char *)g_bytes_get_data(commit, NULL) + strlen("tree "), ID_DIGITS);
+		return error_fail(error, ERROR_SYSTEM, "'%s' is damaged; run 'git fsck'",
+				  ref_names[ref]);
+	memcpy(tip->tree.hex, (const char *)g_bytes_get_data(commit, NULL) + strlen("tree "),
+	       ID_DIGITS);
 	return true;
 }
 
@@ -133,8 +137,9 @@ static void read_note(const char *commit, const char *text, size_t length, void 
 		size_t size = end ? (size_t)(end - line) : length - at;
 		if (!read_line(reader, commit, line, size)) {
 			g_autoptr(GBytes) bytes = g_bytes_new_static(line, size);
-			g_hash_table_add(reader->store->unreadable,
-					 GUINT_TO_POINTER(g_bytes_hash(bytes) ^ g_str_hash(commit)));
+			g_hash_table_add(
+				reader->store->unreadable,
+				GUINT_TO_POINTER(g_bytes_hash(bytes) ^ g_str_hash(commit)));
 		}
 		at += size + 1;
 	}
@@ -202,7 +207,8 @@ static bool write_commit(Store *store, NotesRef ref, const char *message, Tip *n
 	g_string_append_printf(commit, "tree %s\n", next->tree.hex);
 	if (*tip->commit.hex)
 		g_string_append_printf(commit, "parent %s\n", tip->commit.hex);
-	g_string_append_printf(commit, "author %s\ncommitter %s\n\n%s\n", signature, signature, message);
+	g_string_append_printf(commit, "author %s\ncommitter %s\n\n%s\n", signature, signature,
+			       message);
 	return objects_write(store->objects, OBJECT_COMMIT, commit, &next->commit, error);
 }
 
@@ -221,8 +227,8 @@ static bool try_commit(Store *store, const char *message, GError **error)
 				       next[ref].commit.hex, store->tips[ref].commit.hex);
 	}
 	Process git = { .argv = GIT_ARGS("-c", "core.fsync=reference", "-c",
-					 "core.filesRefLockTimeout=3000", "update-ref", "-m", message,
-					 "--stdin"),
+					 "core.filesRefLockTimeout=3000", "update-ref", "-m",
+					 message, "--stdin"),
 			.input = updates->str,
 			.kind = PROCESS_SHIELDED };
 	if (!git_run(&git, error))

@@ -41,7 +41,8 @@ size_t store_unreadable(const Store *store);
  * Begins a record about `commit`, for the caller to fill in. `text` may be NULL. The store owns
  * the record, and writes it at the next store_commit().
  */
-cJSON *store_add(Store *store, NotesRef ref, const char *commit, const char *kind, const char *text);
+cJSON *store_add(Store *store, NotesRef ref, const char *commit, const char *kind,
+		 const char *text);
 
 /*
  * Writes all that was added as one notes commit per ref, on disk before this returns. Others may

@@ -33,7 +33,8 @@ struct NoteTrees {
 NoteTrees *note_trees_new(Objects *objects)
 {
 	NoteTrees *trees = g_new(NoteTrees, 1);
-	*trees = (NoteTrees){ objects, string_table_owning(g_array_unref), g_string_chunk_new(65536) };
+	*trees = (NoteTrees){ objects, string_table_owning(g_array_unref),
+			      g_string_chunk_new(65536) };
 	return trees;
 }
 
@@ -138,10 +139,11 @@ static bool read_entry(Reader *reader, const Entry *entry, size_t depth, GError 
 	g_strlcpy(reader->path.hex + depth, entry->name, sizeof reader->path.hex - depth);
 	if (fan)
 		return read_below(reader, entry->id.hex, depth + 2, error);
-	g_autoptr(GBytes) note = objects_read(reader->trees->objects, entry->id.hex, OBJECT_BLOB, error);
+	g_autoptr(GBytes) note =
+		objects_read(reader->trees->objects, entry->id.hex, OBJECT_BLOB, error);
 	if (note)
-		reader->visit(reader->path.hex, g_bytes_get_data(note, NULL), g_bytes_get_size(note),
-			      reader->data);
+		reader->visit(reader->path.hex, g_bytes_get_data(note, NULL),
+			      g_bytes_get_size(note), reader->data);
 	return note != NULL;
 }
 
@@ -178,7 +180,8 @@ static bool write_note(NoteTrees *trees, const Change *change, ObjectId *blob, G
 		g_autoptr(GBytes) old = objects_read(trees->objects, blob->hex, OBJECT_BLOB, error);
 		if (!old)
 			return false;
-		g_string_append_len(text, g_bytes_get_data(old, NULL), (gssize)g_bytes_get_size(old));
+		g_string_append_len(text, g_bytes_get_data(old, NULL),
+				    (gssize)g_bytes_get_size(old));
 	}
 	if (text->len && text->str[text->len - 1] != '\n')
 		g_string_append_c(text, '\n');
@@ -208,7 +211,8 @@ static bool apply_fanned(NoteTrees *trees, GArray *entries, GArray *changes, siz
 	g_array_sort(changes, by_name);
 	const Change *change = array_data(Change, changes);
 	for (guint i = 0; i < changes->len;) {
-		Entry fresh = { g_string_chunk_insert_len(trees->names, change[i].name, 2), MODE_TREE };
+		Entry fresh = { g_string_chunk_insert_len(trees->names, change[i].name, 2),
+				MODE_TREE };
 		g_autoptr(GArray) below = array_new(Change);
 		for (; i < changes->len && g_str_has_prefix(change[i].name, fresh.name); i++)
 			g_array_append_val(below, ((Change){ change[i].name + 2, change[i].added,
@@ -281,7 +285,8 @@ bool note_trees_append(NoteTrees *trees, const char *root, GHashTable *additions
 	g_autoptr(GArray) changes = array_new(Change);
 	GHashTableIter iter;
 	void *commit, *text;
-	for (g_hash_table_iter_init(&iter, additions); g_hash_table_iter_next(&iter, &commit, &text);)
+	for (g_hash_table_iter_init(&iter, additions);
+	     g_hash_table_iter_next(&iter, &commit, &text);)
 		g_array_append_val(changes, ((Change){ commit, text }));
 	g_strlcpy(out->hex, root ? root : "", sizeof out->hex);
 	return apply(trees, out, changes, ID_DIGITS, error);

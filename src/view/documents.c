@@ -27,7 +27,8 @@ static void put_decision(cJSON *object, const Decision *decision)
 {
 	if (!decision->who)
 		return;
-	cJSON *member = json_put(object, decision->resolved ? "resolution" : "reopened", cJSON_CreateObject());
+	cJSON *member = json_put(object, decision->resolved ? "resolution" : "reopened",
+				 cJSON_CreateObject());
 	if (decision->resolved)
 		json_put_string(member, "how", decision->how);
 	json_put_string(member, "who", decision->who);
@@ -58,12 +59,15 @@ cJSON *document_regression_view(const RegressionView *view)
 {
 	const Move *move = &view->regression->move;
 	cJSON *object = document_regression(view->regression);
-	json_put(object, "hunt", view->hunt ? document_hunt(view->hunt, move->detected.value - move->baseline.value) : cJSON_CreateNull());
+	json_put(object, "hunt",
+		 view->hunt ? document_hunt(view->hunt, move->detected.value - move->baseline.value)
+			    : cJSON_CreateNull());
 	cJSON *range = json_put(object, "range", cJSON_CreateArray());
 	array_each (RangeRow, row, view->rows) {
 		cJSON *entry = json_append_object(range);
 		json_put_string(entry, "commit", row->commit);
-		json_put_string(entry, "subject", commits_find(view->commits, row->commit)->subject);
+		json_put_string(entry, "subject",
+				commits_find(view->commits, row->commit)->subject);
 		value_put(entry, "value", row->value);
 		json_put_string(entry, "verdict", row->probed ? verdict_names[row->verdict] : NULL);
 		json_put_bool(entry, "culprit", row->culprit);

@@ -31,7 +31,10 @@ static void add_commits(GPtrArray *commits, const Regression *lead)
 static GHashTable *reached(const Config *config, const GPtrArray *commits, GError **error)
 {
 	g_autoptr(GPtrArray) present = history_present(commits, error);
-	g_autofree char *refs = present ? git_output(GIT_ARGS("for-each-ref", "--format=%(refname)", "refs/heads", "refs/remotes"), NULL, error) : NULL;
+	g_autofree char *refs = present ? git_output(GIT_ARGS("for-each-ref", "--format=%(refname)",
+							      "refs/heads", "refs/remotes"),
+						     NULL, error)
+					: NULL;
 	if (!refs)
 		return NULL;
 	g_autofree char *tips = history_input(present);
@@ -40,7 +43,8 @@ static GHashTable *reached(const Config *config, const GPtrArray *commits, GErro
 	for (char **ref = names; *ref; ref++)
 		if (is_tracked(config, *ref))
 			g_string_append_printf(input, "^%s\n", *ref);
-	g_autoptr(GPtrArray) elsewhere = history_list(GIT_ARGS("--ignore-missing", "--stdin"), input->str, error);
+	g_autoptr(GPtrArray) elsewhere =
+		history_list(GIT_ARGS("--ignore-missing", "--stdin"), input->str, error);
 	if (!elsewhere)
 		return NULL;
 	GHashTable *set = string_table_owning(NULL);
@@ -61,7 +65,8 @@ static bool touches(const Regression *lead, GHashTable *set)
 	return false;
 }
 
-GPtrArray *regressions_list(const Repo *repo, const Config *config, const Ledger *ledger, GError **error)
+GPtrArray *regressions_list(const Repo *repo, const Config *config, const Ledger *ledger,
+			    GError **error)
 {
 	g_autoptr(GPtrArray) commits = g_ptr_array_new();
 	ptr_array_each (const Regression, lead, ledger->regressions)
@@ -99,8 +104,10 @@ static bool list_range(RegressionView *view, GError **error)
 	if (!present)
 		return false;
 	view->range_known = present->len == ends->len;
-	g_autofree char *range = g_strconcat(move->baseline.commit, "..", move->detected.commit, NULL);
-	view->ids = view->range_known ? history_list(GIT_ARGS("--topo-order", range), NULL, error) : ptr_array_owning(g_free);
+	g_autofree char *range =
+		g_strconcat(move->baseline.commit, "..", move->detected.commit, NULL);
+	view->ids = view->range_known ? history_list(GIT_ARGS("--topo-order", range), NULL, error)
+				      : ptr_array_owning(g_free);
 	for (guint i = view->hunt && !view->range_known ? view->hunt->probes->len : 0; i--;) {
 		const char *commit = array_data(ProbeRecord, view->hunt->probes)[i].commit;
 		if (strcmp(commit, move->baseline.commit) != 0)
@@ -118,7 +125,8 @@ static void apply_hunt(const RegressionView *view, GHashTable *rows)
 			continue;
 		row->probed = true;
 		row->verdict = probe->verdict;
-		row->value = quantity_in((Quantity){ probe->value, hunt->series.unit }, view->regression->move.series.unit);
+		row->value = quantity_in((Quantity){ probe->value, hunt->series.unit },
+					 view->regression->move.series.unit);
 	}
 	ptr_array_each (const char, commit, hunt->suspects)
 		if ((row = g_hash_table_lookup(rows, commit)))
@@ -134,7 +142,8 @@ static bool fill_rows(RegressionView *view, Store *store, GError **error)
 	g_autoptr(GHashTable) by_commit = string_table_new(NULL);
 	RangeRow *row = array_data(RangeRow, g_array_set_size(view->rows, view->ids->len));
 	ptr_array_each (char, commit, view->ids) {
-		g_autoptr(GPtrArray) all = measurements_read(store, commit, (const char *[]){ series->name, NULL }, error);
+		g_autoptr(GPtrArray) all = measurements_read(
+			store, commit, (const char *[]){ series->name, NULL }, error);
 		if (!all)
 			return false;
 		const Measurement *found = measurements_find(all, series, true);
@@ -149,7 +158,8 @@ static bool fill_rows(RegressionView *view, Store *store, GError **error)
 RegressionView *regression_view_load(Store *store, const Regression *regression, GError **error)
 {
 	g_autoptr(RegressionView) view = g_new(RegressionView, 1);
-	*view = (RegressionView){ regression, regression_group_hunt(regression), array_new(RangeRow) };
+	*view = (RegressionView){ regression, regression_group_hunt(regression),
+				  array_new(RangeRow) };
 	if (!list_range(view, error) || !fill_rows(view, store, error))
 		return NULL;
 	g_autoptr(GPtrArray) named = g_ptr_array_new();

@@ -10,7 +10,8 @@
  * The leads whose detected commit or culprit is on HEAD or a tracked branch, or all of them if
  * `config` is NULL: open ones first, borrowed. A shallow clone cannot rule any out.
  */
-GPtrArray *regressions_list(const Repo *repo, const Config *config, const Ledger *ledger, GError **error);
+GPtrArray *regressions_list(const Repo *repo, const Config *config, const Ledger *ledger,
+			    GError **error);
 
 /* One commit of a suspect range. */
 typedef struct {
@@ -23,10 +24,10 @@ typedef struct {
 
 typedef struct {
 	const Regression *regression; /* the member that was asked for */
-	const HuntRecord *hunt;	      /* its own, or else one of its group's; NULL if there is none */
-	GArray *rows;		      /* RangeRow, newest first; without the baseline */
-	bool range_known;	      /* this clone has both ends; otherwise rows are the probes alone */
-	GHashTable *commits;	      /* as from commits_describe(), of every commit named here */
+	const HuntRecord *hunt; /* its own, or else one of its group's; NULL if there is none */
+	GArray *rows;           /* RangeRow, newest first; without the baseline */
+	bool range_known;       /* this clone has both ends; otherwise rows are the probes alone */
+	GHashTable *commits;    /* as from commits_describe(), of every commit named here */
 	GPtrArray *ids;
 } RegressionView;
 

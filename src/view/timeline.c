@@ -73,7 +73,8 @@ static Track *track_for(Builder *builder, const Series *series)
 	*track = (Track){ *series, array_new(Point) };
 	g_ptr_array_add(builder->timeline->tracks, track);
 	g_hash_table_insert(builder->tracks, &track->series, track);
-	g_hash_table_insert(builder->baselines, track, measured_baselines(builder->timeline->measured, series));
+	g_hash_table_insert(builder->baselines, track,
+			    measured_baselines(builder->timeline->measured, series));
 	return track;
 }
 
@@ -83,7 +84,8 @@ static void add_point(Builder *builder, int node, const Measurement *measurement
 	const Series *series = &measurement->series;
 	const char *commit = history_id(measured->history, node);
 	Track *track = track_for(builder, series);
-	if (track->points->len && array_data(Point, track->points)[track->points->len - 1].commit == commit)
+	if (track->points->len &&
+	    array_data(Point, track->points)[track->points->len - 1].commit == commit)
 		return;
 	int baseline = ((int *)g_hash_table_lookup(builder->baselines, track))[node];
 	const Measurement *before = measured_find(measured, baseline, series, true);
@@ -105,7 +107,8 @@ Timeline *timeline_load(Store *store, const MeasuredQuery *query, GError **error
 	g_autoptr(Timeline) timeline = g_new(Timeline, 1);
 	MeasuredQuery further = *query;
 	further.enough += query->enough ? LOOK_BEHIND : 0;
-	*timeline = (Timeline){ ptr_array_owning(track_free), array_new(Point), measured_walk(store, &further, error) };
+	*timeline = (Timeline){ ptr_array_owning(track_free), array_new(Point),
+				measured_walk(store, &further, error) };
 	timeline->ledger = timeline->measured ? ledger_load(store, error) : NULL;
 	if (!timeline->ledger)
 		return NULL;
@@ -114,7 +117,8 @@ Timeline *timeline_load(Store *store, const MeasuredQuery *query, GError **error
 	g_autoptr(GHashTable) marks = index_marks(timeline->ledger);
 	Builder builder = { timeline, tracks, baselines, marks };
 	const GPtrArray *all = timeline->measured->measurements;
-	for (size_t node = 0, shown = 0; node < all->len && (!query->enough || shown < query->enough); node++) {
+	for (size_t node = 0, shown = 0;
+	     node < all->len && (!query->enough || shown < query->enough); node++) {
 		const GPtrArray *measurements = all->pdata[node];
 		shown += measurements != NULL;
 		for (guint i = 0; measurements && i < measurements->len; i++)
@@ -144,16 +148,19 @@ char *track_sparkline(const Track *track, guint width)
 	double low = INFINITY, high = -INFINITY;
 	for (guint cell = 0; cell < cells; cell++) {
 		values[cell] = NAN;
-		for (size_t i = (size_t)cell * count / cells; i < (size_t)(cell + 1) * count / cells; i++) {
+		for (size_t i = (size_t)cell * count / cells;
+		     i < (size_t)(cell + 1) * count / cells; i++) {
 			const Point *point = &array_data(Point, track->points)[count - 1 - i];
-			values[cell] = worst(values[cell], measurement_in(point->measurement, track->series.unit));
+			values[cell] = worst(values[cell], measurement_in(point->measurement,
+									  track->series.unit));
 		}
 		low = fmin(low, values[cell]);
 		high = fmax(high, values[cell]);
 	}
 	GString *line = g_string_new("");
 	for (guint cell = 0; cell < cells; cell++) {
-		double level = high > low ? round((values[cell] - low) / (high - low) * (LEVELS - 1)) : 0;
+		double level =
+			high > low ? round((values[cell] - low) / (high - low) * (LEVELS - 1)) : 0;
 		g_string_append_unichar(line, isnan(level) ? ' ' : LOWEST_BLOCK + (gunichar)level);
 	}
 	return g_string_free(line, FALSE);

@@ -8,21 +8,21 @@
 typedef struct {
 	const char *commit;
 	const Measurement *measurement; /* the commit's latest recipe, pooled */
-	double before;			/* the baseline's value in the same unit; NaN if there is none */
-	bool recipe_changed;		/* the baseline is shown under another recipe */
-	const Regression *detected;	/* the lead of one that was detected here, or NULL */
-	const Regression *blamed;	/* the lead of one that this commit is a culprit of, or NULL */
+	double before;       /* the baseline's value in the same unit; NaN if there is none */
+	bool recipe_changed; /* the baseline is shown under another recipe */
+	const Regression *detected; /* the lead of one that was detected here, or NULL */
+	const Regression *blamed;   /* the lead of one that this commit is a culprit of, or NULL */
 } Point;
 
 /* One series on one platform. */
 typedef struct {
-	Series series;	/* of its newest point */
+	Series series;  /* of its newest point */
 	GArray *points; /* Point, newest first */
 } Track;
 
 typedef struct {
 	GPtrArray *tracks; /* by name and platform */
-	GArray *points;	   /* Point: those of all tracks, newest first */
+	GArray *points;    /* Point: those of all tracks, newest first */
 	Measured *measured;
 	Ledger *ledger;
 } Timeline;
