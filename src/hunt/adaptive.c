@@ -4,6 +4,7 @@
 #include "hunt/choose.h"
 #include "hunt/split.h"
 #include "stats/estimate.h"
+#include "stats/sequential.h"
 
 /* Runs at each end before anything is worked out, and in all before the ends are called equal. */
 #define FIRST_RUNS 3
@@ -12,14 +13,11 @@
 /* The share of the allowed risk that each verdict may take. The rest is for faults of the model. */
 #define FOUND_RISK 0.6
 #define GRADUAL_RISK 0.3
-#define NO_CHANGE_RISK 0.25
+#define NO_CHANGE_RISK 0.08
 #define ALARM_RISK 0.03
 
-/* The ends really differ if they do by this share of the threshold. */
-#define REAL_SHARE 0.4
-
-/* How sure of that the search must be to start building. */
-#define WORTH_NARROWING 0.97
+/* How sure that the ends differ the search must be to start building. */
+#define WORTH_NARROWING 0.9
 
 /* Turns from a culprit to its parent or back that must show its step, and if the machine jumps. */
 #define TURNS 3
@@ -216,6 +214,31 @@ static bool is_confirmed(const Search *search, int gap)
 	       shows_in_turns(belief, &step);
 }
 
+/* A clear improvement may be the sum of a larger one and a regression. */
+static bool unmask(const Search *search)
+{
+	const Belief *belief = search->belief;
+	const Explanation *explanation = search->answer->likeliest;
+	for (int i = 0; i < explanation->count; i++) {
+		const Term *term = &explanation->terms[i];
+		if (term->gap < belief->track.gaps &&
+		    -term->size - MARGIN_ERRORS * term->error > belief_threshold_at(belief, 0) &&
+		    ask(search, PHASE_NARROWING, choose_split(belief, search->inquiry, term->gap)))
+			return true;
+	}
+	return false;
+}
+
+/* A commit whose few runs were all put down to the machine may really stand out. */
+static bool retry_doubtful(const Search *search)
+{
+	const Track *track = &search->belief->track;
+	for (const Stop *stop = track->stops; stop <= track->stops + track->gaps; stop++)
+		if (stop->runs && !stop->counted && stop->runs < RUNS_TO_STAND_OUT)
+			return ask(search, PHASE_NARROWING, stop->position);
+	return false;
+}
+
 /* Asks for whatever the likeliest answer still lacks. */
 static bool confirm(const Search *search)
 {
@@ -279,7 +302,8 @@ static bool narrow(const Search *search)
 	double risk = search->risk * (answer->count ? FOUND_RISK : GRADUAL_RISK);
 	if (answer->probability < 1 - risk)
 		return ask(search, phase_of(search), choose_next(search->belief, search->inquiry));
-	if (confirm(search) || (search->inquiry->rules->thorough && flush_out(search)))
+	if (confirm(search) || retry_doubtful(search) || unmask(search) ||
+	    (search->inquiry->rules->thorough && flush_out(search)))
 		return true;
 	if (!search->finding->ends_differ)
 		return ask(search, PHASE_CONFIRMING, inquiry_next_end(search->inquiry));

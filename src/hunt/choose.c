@@ -10,10 +10,10 @@
 #define BUILD_AVERSION 0.3
 
 /* A gap is split only if it holds a culprit at least this likely. */
-#define WORTH_A_BUILD 0.15
+#define WORTH_A_BUILD 0.3
 
 /* Runs of one commit in a row, on a machine that has never jumped. One otherwise. */
-#define LONGEST_STREAK 3
+#define LONGEST_STREAK 4
 
 /* Answers further down the list do not sway the choice. */
 #define MOST_ANSWERS 32
@@ -88,7 +88,7 @@ int choose_in_turn(const Belief *belief, int a, int b)
 	for (int i = track->run_count - 1; i >= 0; i--)
 		if (track->runs[i].stop == a || track->runs[i].stop == b)
 			return track->stops[a + b - track->runs[i].stop].position;
-	return track->stops[b].position;
+	return track->stops[track_latest(track) == b ? a : b].position;
 }
 
 int choose_next(const Belief *belief, const Inquiry *inquiry)

@@ -59,9 +59,9 @@ static ChangeVerdict judge(const Comparison *result, const Criterion *criterion,
 	       to_limit = criterion_worsening(criterion, result->base, criterion->limit);
 	if (to_limit >= 0)
 		to_worse = fmin(amount, to_limit);
-	if (worsening > margin && worsening >= to_worse)
+	if (worsening - margin > REAL_SHARE * to_worse && worsening >= to_worse)
 		return CHANGE_WORSE;
-	if (-worsening > margin && -worsening >= amount)
+	if (-worsening - margin > REAL_SHARE * amount && -worsening >= amount)
 		return CHANGE_BETTER;
 	if (amount <= 0)
 		amount = smallest;

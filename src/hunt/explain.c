@@ -21,9 +21,6 @@
 #define SMALL_STEP_PRIOR 0.05
 #define PLAIN 3.0
 
-/* A further step is looked for down to the noise, or to this share of the largest. */
-#define FURTHER_SHARE 0.75
-
 /* No one commit's wander has a deviation above this share of the threshold. */
 #define WANDER_PER_COMMIT 0.25
 
@@ -45,7 +42,7 @@
 /* The deviation of the wander over the whole line, in thresholds. */
 static const struct {
 	double size, prior;
-} wanders[] = { { 0.2, 1 }, { 2, 0.08 } };
+} wanders[] = { { 0.2, 1 }, { 2, 0.02 } };
 
 #define WANDERS ((int)G_N_ELEMENTS(wanders))
 
@@ -145,7 +142,7 @@ static double smallest_size(const Explainer *explainer, const Explanation *expla
 		largest = MAX(largest, fabs(explanation->terms[i].size));
 	if (explainer->thorough || fabs(explanation->terms[which].size) == largest)
 		return smallest;
-	return MAX(smallest, MIN(explainer->profile->machine.noise, FURTHER_SHARE * largest));
+	return MAX(smallest, MIN(explainer->profile->machine.noise, largest));
 }
 
 /* The prior density of sizes, blurred by the term's error. */

@@ -199,6 +199,26 @@ static Criterion branch_criterion(const Criterion *criterion, const Step *step)
 	return branch;
 }
 
+/*
+ * Where branches have merged each other, one can lead to culprits that entered the line earlier,
+ * or by another branch. Drops those from index `first` on, and returns the sum of their changes.
+ */
+static double drop_repeated(GArray *culprits, guint first, const Line *line, int position)
+{
+	double change = 0;
+	for (guint i = culprits->len; i-- > first;) {
+		const Culprit *culprit = &array_data(Culprit, culprits)[i];
+		bool repeated = !line_brings(line, position, culprit->node);
+		for (guint j = first; j < i; j++)
+			repeated |= array_data(Culprit, culprits)[j].node == culprit->node;
+		if (repeated) {
+			change += culprit->after - culprit->before;
+			g_array_remove_index(culprits, i);
+		}
+	}
+	return change;
+}
+
 /* Shares a step out between the branches that were merged there, and the commit itself. */
 static void apportion(Hunt *hunt, Line *line, const Step *step, const Criterion *criterion)
 {
@@ -219,6 +239,7 @@ static void apportion(Hunt *hunt, Line *line, const Step *step, const Criterion 
 		own.before += finding.bad - finding.good;
 		own.margin = hypot(own.margin, finding.margin);
 	}
+	own.before -= drop_repeated(hunt->status.culprits, first, line, step->position);
 	for (guint i = first; i < hunt->status.culprits->len; i++)
 		array_data(Culprit, hunt->status.culprits)[i].confidence *= step->confidence;
 	bool adds_more = criterion_regressed(&branch_rule, own.before, own.after) &&

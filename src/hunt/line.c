@@ -55,6 +55,14 @@ void line_free(Line *line)
 	g_free(line);
 }
 
+bool line_brings(const Line *line, int position, int node)
+{
+	for (int i = line->brought_until[position - 1]; i < line->brought_until[position]; i++)
+		if (array_data(int, line->brought)[i] == node)
+			return true;
+	return false;
+}
+
 const GPtrArray *line_branches(Line *line, const Graph *graph, const Evidence *evidence,
 			       int position)
 {

@@ -22,6 +22,9 @@ typedef struct {
 Line *line_new(const Graph *graph, const Evidence *evidence, int base, int tip, bool first_parent);
 void line_free(Line *line);
 
+/* Whether `position` is where the node enters the line's history. */
+bool line_brings(const Line *line, int position, int node);
+
 /* The lines of the branches merged at `position`, borrowed. Empty if it is no merge. */
 const GPtrArray *line_branches(Line *line, const Graph *graph, const Evidence *evidence,
 			       int position);

@@ -38,6 +38,9 @@
 #define GRAIN_NOISE 0.4
 #define SPAN_NOISE 1e-4
 
+/* First runs are slow if they are so by this many standard errors. No one run can show that. */
+#define SLOW_START 2.6
+
 #define FIRST_DRIFT 0.03
 
 typedef enum { EVENT_NONE, EVENT_SPIKE, EVENT_JUMP } Event;
@@ -72,7 +75,7 @@ double machine_least_noise(const Track *track)
 	return fmax(GRAIN_NOISE * track->grain, SPAN_NOISE * track->span);
 }
 
-Machine machine_guess(const Track *track)
+static double guess_noise(const Track *track)
 {
 	g_autofree double *latest = g_new0(double, track->gaps + 1);
 	g_autofree double *distances = g_new(double, track->run_count);
@@ -83,7 +86,51 @@ Machine machine_guess(const Track *track)
 		latest[run->stop] = run->height;
 	}
 	double noise = count ? estimate(AGGREGATE_MEDIAN, distances, count) / MEDIAN_DISTANCE : 0;
-	return (Machine){ .noise = fmax(noise, machine_least_noise(track)), .drift = FIRST_DRIFT };
+	return fmax(noise, machine_least_noise(track));
+}
+
+static bool starts_slowly(const Track *track, double noise)
+{
+	g_autofree const Run **firsts = g_new0(const Run *, track->gaps + 1);
+	double sum = 0, count = 0;
+	for (const Run *run = track->runs; run < track->runs + track->run_count; run++) {
+		const Run *first = firsts[run->stop];
+		firsts[run->stop] = run->cold ? run : NULL;
+		if (!first)
+			continue;
+		double excess = (first->height - run->height) / (G_SQRT2 * noise);
+		sum += CLAMP(excess, -SLOW_START, SLOW_START);
+		count++;
+	}
+	return sum > SLOW_START * sqrt(count);
+}
+
+static void drop_cold_runs(Track *track)
+{
+	g_autofree bool *seen = g_new0(bool, track->gaps + 1);
+	int kept = 0;
+	for (int i = 0; i < track->run_count; i++) {
+		Run *run = &track->runs[i];
+		if (!run->cold) {
+			run->cold = !seen[run->stop];
+			seen[run->stop] = true;
+			track->runs[kept++] = *run;
+			continue;
+		}
+		track->stops[run->stop].runs--;
+		if (i + 1 < track->run_count) {
+			run[1].elapsed += run->elapsed;
+			run[1].resumed |= run->resumed;
+		}
+	}
+	track->run_count = kept;
+}
+
+Machine machine_guess(Track *track)
+{
+	if (starts_slowly(track, guess_noise(track)))
+		drop_cold_runs(track);
+	return (Machine){ .noise = guess_noise(track), .drift = FIRST_DRIFT };
 }
 
 static void offer(Beam *beam, const Account *account)
@@ -179,6 +226,8 @@ static void adopt(Machine *machine, Track *track, const Mark *marks)
 {
 	double variance = NAN;
 	int length = 0;
+	for (int stop = 0; stop <= track->gaps; stop++)
+		track->stops[stop].counted = 0;
 	*machine = (Machine){ machine->noise, machine->drift, .runs = track->run_count };
 	for (int i = track->run_count - 1, rank = 0; i >= 0; i--) {
 		const Mark *mark = &marks[i * BEAM + rank];
@@ -188,6 +237,7 @@ static void adopt(Machine *machine, Track *track, const Mark *marks)
 		run->weight = mark->event == EVENT_SPIKE ? 0 : 1 / variance;
 		run->jump = mark->event == EVENT_JUMP;
 		machine->spikes += mark->event == EVENT_SPIKE;
+		track->stops[run->stop].counted += run->weight > 0 && !(run->jump && length == 1);
 		if (run->jump) {
 			machine->jumps += !run->resumed && length >= LASTING && i >= LASTING;
 			length = 0;

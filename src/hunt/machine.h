@@ -15,8 +15,11 @@ typedef struct {
 	int jumps; /* lasting ones, within a sitting */
 } Machine;
 
-/* A first guess, which needs no heights of the stops. */
-Machine machine_guess(const Track *track);
+/*
+ * A first guess, which needs no heights of the stops. If builds tend to be slow on their first
+ * run, all those runs are taken out of the track.
+ */
+Machine machine_guess(Track *track);
 
 /* Never let the noise be taken as lower than this. */
 double machine_least_noise(const Track *track);

@@ -8,9 +8,6 @@
 #define ROUGH_ROUNDS 6
 #define REVIEWS 2
 
-/* With fewer runs, a stop that stands out from both neighbours is put down to the machine. */
-#define RUNS_TO_STAND_OUT 3
-
 /* A rise that nothing measures is taken as 0, give or take this many spans. */
 #define UNKNOWN_RISE 3.0
 
@@ -188,13 +185,11 @@ static void update_noise(Profile *profile, const Track *track)
 /* A stop whose runs were all set aside keeps the height that it had. */
 static void update_heights(const Profile *profile, const Track *track, double *heights)
 {
-	g_autofree bool *seen = g_new0(bool, track->gaps + 1);
-	for (int i = 0; i < track->run_count; i++)
-		seen[track->runs[i].stop] |= track->runs[i].weight > 0 && !track->runs[i].jump;
+
 	double height = heights[0];
 	for (int gap = 0; gap < track->gaps; gap++) {
 		height += profile->rises[gap];
-		if (seen[gap + 1])
+		if (track->stops[gap + 1].counted)
 			heights[gap + 1] = height;
 	}
 }
@@ -217,8 +212,12 @@ void profile_init(Profile *profile, Track *track)
 		update_noise(profile, track);
 		update_heights(profile, track, heights);
 	}
-	if (!track->run_count)
-		profile->surprise = profile->machine.noise * profile->machine.noise;
+	if (track->run_count)
+		return;
+	/* A comparison is expected to be made with the commit measured last. */
+	profile->surprise = profile->machine.noise * profile->machine.noise;
+	for (int gap = 0; gap < track_latest(track); gap++)
+		profile->anchor[gap] = 1;
 }
 
 void profile_release(Profile *profile)

@@ -7,6 +7,9 @@
 
 #include "hunt/machine.h"
 
+/* With fewer runs, a stop that stands out from both neighbours is put down to the machine. */
+#define RUNS_TO_STAND_OUT 3
+
 typedef struct {
 	int gaps;
 	double *rises;

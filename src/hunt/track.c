@@ -66,7 +66,7 @@ static void find_stops(Track *track, const Evidence *evidence)
 		bool measured =
 			(known->runs || known->compared) && !evidence_broken(evidence, node);
 		if (measured || position == 0 || position == line->last)
-			g_array_append_val(stops, ((Stop){ position, 0 }));
+			g_array_append_val(stops, ((Stop){ .position = position }));
 	}
 	track->gaps = (int)stops->len - 1;
 	track->stops = (Stop *)(void *)g_array_free(stops, FALSE);
@@ -152,6 +152,13 @@ void track_release(Track *track)
 	g_free(track->stops);
 	g_free(track->runs);
 	g_free(track->contrasts);
+}
+
+int track_latest(const Track *track)
+{
+	if (track->run_count)
+		return track->runs[track->run_count - 1].stop;
+	return track->contrast_count ? track->contrasts[track->contrast_count - 1].to : 0;
 }
 
 int track_width(const Track *track, int gap)

@@ -40,6 +40,7 @@ typedef struct {
 typedef struct {
 	int position;
 	int runs;
+	int counted; /* of those, the ones that machine.h lets say something about the commit */
 } Stop;
 
 typedef struct {
@@ -56,6 +57,9 @@ typedef struct {
 void track_init(Track *track, const Line *line, const Evidence *evidence, Direction better);
 void track_release(Track *track);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Track, track_release)
+
+/* The stop that was measured last. */
+int track_latest(const Track *track);
 
 /* How many positions the gap holds, and its share of the line's prior weight. */
 int track_width(const Track *track, int gap);

@@ -6,8 +6,12 @@
 
 #include "stats/estimate.h"
 
-/* Values are drawn in to this multiple of the distance from the median that 3 in 4 keep within. */
-#define REACH 2.5
+/*
+ * Values are drawn in to this multiple of their middle distance from the median, taken a few
+ * ranks higher because a small sample often has it too low.
+ */
+#define REACH 3.0
+#define RANKS_HIGHER 2
 
 /* The variance of the standardised effects over which the likelihood ratio is averaged. */
 #define EFFECT_VARIANCE 2.0
@@ -24,7 +28,7 @@ static double reach_from(double centre, const double *values, int count)
 	for (int i = 0; i < count; i++)
 		distances[i] = fabs(values[i] - centre);
 	qsort(distances, count, sizeof *distances, compare_doubles);
-	return REACH * distances[3 * count / 4];
+	return REACH * distances[MIN(3 * count / 4, count / 2 + RANKS_HIGHER)];
 }
 
 Sample sample_summarise(const double *values, int count, double grain)

@@ -2,6 +2,9 @@
 #ifndef CRUCIBLE_STATS_SEQUENTIAL_H
 #define CRUCIBLE_STATS_SEQUENTIAL_H
 
+/* A change estimated at a threshold's worth is taken as real once it surely is this share of it. */
+#define REAL_SHARE 0.4
+
 typedef struct {
 	int count;
 	double mean, deviation; /* the deviation is that of one sample */

@@ -20,7 +20,9 @@
 /* The smallest shift that it looks for, in interquartile ranges. */
 #define SMALLEST_SHIFT 0.3
 
-#define KOLMOGOROV_TERMS 20
+/* Kolmogorov's series is 1 up to this point, and needs these terms from there. */
+#define KOLMOGOROV_START 0.3
+#define KOLMOGOROV_TERMS 8
 
 static double batch_median(World *world, int commit)
 {
@@ -68,13 +70,33 @@ static void try_commit(World *world, GArray *list, guint at, int commit)
 	g_array_insert_val(list, at, tried);
 }
 
-/* How many values lie below `value`, those equal to it counting `tie` each. */
-static double count_below(const GArray *values, double value, double tie)
+/* Moves `*at` past the sorted values up to `value`, and returns how many there were. */
+static double pass(const GArray *values, guint *at, double value)
 {
-	double count = 0;
-	array_each (double, each, values)
-		count += *each < value ? 1 : (*each == value) * tie;
-	return count;
+	guint from = *at;
+	while (*at < values->len && array_data(double, values)[*at] <= value)
+		++*at;
+	return *at - from;
+}
+
+typedef struct {
+	double wins;     /* of one sample's values over the other's, a tie counting half */
+	double distance; /* the largest between their cumulative distributions */
+} Ranking;
+
+static Ranking rank(const GArray *a, const GArray *b)
+{
+	Ranking ranking = { 0 };
+	for (guint i = 0, j = 0; i < a->len;) {
+		double value = array_data(double, a)[i];
+		if (j < b->len)
+			value = fmin(value, array_data(double, b)[j]);
+		double ours = pass(a, &i, value), theirs = pass(b, &j, value);
+		ranking.wins += ours * (j - theirs / 2);
+		ranking.distance =
+			fmax(ranking.distance, fabs((double)i / a->len - (double)j / b->len));
+	}
+	return ranking;
 }
 
 static double rank_p_value(double wins, double n, double m)
@@ -83,31 +105,16 @@ static double rank_p_value(double wins, double n, double m)
 	return fmin(2 * normal_below(-z), 1);
 }
 
-static double mann_whitney(const GArray *a, const GArray *b)
-{
-	double wins = 0;
-	array_each (double, value, a)
-		wins += count_below(b, *value, 0.5);
-	return rank_p_value(wins, a->len, b->len);
-}
-
-static double lead_of(const GArray *a, const GArray *b)
-{
-	double lead = 0;
-	array_each (double, value, a)
-		lead = fmax(lead, count_below(a, *value, 1) / a->len -
-					  count_below(b, *value, 1) / b->len);
-	return lead;
-}
-
 /* Kolmogorov's series, with Stephens's correction for small samples. */
-static double kolmogorov_smirnov(const GArray *a, const GArray *b)
+static double distance_p_value(double distance, double n, double m)
 {
-	double root = sqrt((double)a->len * b->len / (a->len + b->len)), sum = 0;
-	double x = (root + 0.12 + 0.11 / root) * fmax(lead_of(a, b), lead_of(b, a));
+	double root = sqrt(n * m / (n + m)), sum = 0;
+	double x = (root + 0.12 + 0.11 / root) * distance;
+	if (x < KOLMOGOROV_START)
+		return 1;
 	for (int k = 1; k <= KOLMOGOROV_TERMS; k++)
 		sum += (k % 2 ? 2 : -2) * exp(-2 * k * k * x * x);
-	return x * KOLMOGOROV_TERMS < 3 ? 1 : sum;
+	return sum;
 }
 
 /* Pinpoint tabulates this by simulation; here it comes from the variance of the rank sum. */
@@ -128,7 +135,10 @@ static double quartile_range(const GArray *values)
 static Likeness compare_tried(const World *world, const GArray *a, const GArray *b)
 {
 	const Scenario *scenario = &world->scenario;
-	double p = fmin(mann_whitney(a, b), kolmogorov_smirnov(a, b));
+	/* The lesser p-value of the tests of Mann and Whitney, and of Kolmogorov and Smirnov. */
+	Ranking ranking = rank(a, b);
+	double p = fmin(rank_p_value(ranking.wins, a->len, b->len),
+			distance_p_value(ranking.distance, a->len, b->len));
 	if (p <= SIGNIFICANT)
 		return DIFFERENT;
 	double size =
