@@ -214,16 +214,14 @@ static bool is_confirmed(const Search *search, int gap)
 	       shows_in_turns(belief, &step);
 }
 
-/* A clear improvement may be the sum of a larger one and a regression. */
+/* An improvement may be the sum of a larger one and a regression. */
 static bool unmask(const Search *search)
 {
 	const Belief *belief = search->belief;
-	const Explanation *explanation = search->answer->likeliest;
-	for (int i = 0; i < explanation->count; i++) {
-		const Term *term = &explanation->terms[i];
-		if (term->gap < belief->track.gaps &&
-		    -term->size - MARGIN_ERRORS * term->error > belief_threshold_at(belief, 0) &&
-		    ask(search, PHASE_NARROWING, choose_split(belief, search->inquiry, term->gap)))
+	for (int gap = 0; gap < belief->track.gaps; gap++) {
+		double fall = belief->heights[gap] - belief->heights[gap + 1];
+		if (fall > belief_threshold_at(belief, 0) &&
+		    ask(search, PHASE_NARROWING, choose_split(belief, search->inquiry, gap)))
 			return true;
 	}
 	return false;

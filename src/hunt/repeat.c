@@ -11,6 +11,9 @@
  */
 #define REPEATS 5
 
+/* A load that came and went could account for two turns between a culprit and its parent. */
+#define TURNS 3
+
 static double tolerance(const Inquiry *inquiry, double good, double bad)
 {
 	const Criterion *criterion = &inquiry->rules->criterion;
@@ -54,6 +57,24 @@ static int short_of(const Inquiry *inquiry, int a, int b, int wanted)
 	return next;
 }
 
+/* The side of a step to run next, or NO_POSITION once they have been seen to differ in turn. */
+static int unconfirmed_side(const Inquiry *inquiry, int position)
+{
+	const int *pair = &inquiry->line->nodes[position - 1];
+	int turns = 0, previous = NO_NODE;
+	array_each (Reading, reading, inquiry->evidence->readings) {
+		if (reading->node != pair[0] && reading->node != pair[1])
+			continue;
+		turns += previous != NO_NODE && reading->node != previous;
+		previous = reading->node;
+	}
+	int side = short_of(inquiry, position - 1, position, REPEATS);
+	if (side != NO_POSITION || turns >= TURNS)
+		return side;
+	side = previous == pair[0] ? position : position - 1;
+	return evidence_broken(inquiry->evidence, inquiry->line->nodes[side]) ? NO_POSITION : side;
+}
+
 bool repeat_ends(const Inquiry *inquiry, Finding *finding)
 {
 	if (inquiry_end_is_broken(inquiry) ||
@@ -71,7 +92,7 @@ void repeat_verdict(const Inquiry *inquiry, Finding *finding)
 		next = short_of(inquiry, 0, inquiry->line->last, REPEATS + 1);
 	for (int i = (int)finding->steps->len - 1; i >= 0; i--) {
 		int position = array_data(Step, finding->steps)[i].position;
-		int side = short_of(inquiry, position - 1, position, REPEATS);
+		int side = unconfirmed_side(inquiry, position);
 		if (side == NO_POSITION)
 			continue;
 		next = side;
