@@ -23,6 +23,9 @@
 #define TURNS 3
 #define TURNS_IF_JUMPY 8
 
+/* A slope is split until no gap holds more than this share of it, or the noise, or a threshold. */
+#define SLOPE_SHARE 0.05
+
 /* A suspect this likely is being confirmed. */
 #define LEADING 0.5
 
@@ -60,7 +63,7 @@ static void report_levels(const Search *search)
 {
 	const Belief *belief = search->belief;
 	const Track *track = &belief->track;
-	double threshold = belief_threshold_at(belief, 0);
+	double threshold = belief->thresholds[0];
 	for (int stop = 0; stop <= track->gaps; stop++) {
 		double bad = 0;
 		array_each (Explanation, each, explainer_list(belief->explainer))
@@ -107,14 +110,6 @@ static void report_windows(const Search *search)
 	}
 }
 
-static bool is_blamed(const Search *search, int gap)
-{
-	for (int i = 0; i < search->answer->count; i++)
-		if (search->answer->gaps[i] == gap)
-			return true;
-	return false;
-}
-
 /* The gap in which the largest further step could be hiding, or -1; and that step. */
 static int find_hiding_place(const Search *search, Term *worst)
 {
@@ -123,7 +118,7 @@ static int find_hiding_place(const Search *search, Term *worst)
 	int place = -1;
 	*worst = (Term){ 0 };
 	for (int gap = 0; gap < belief->track.gaps; gap++) {
-		if (is_blamed(search, gap))
+		if (answer_blames(search->answer, gap))
 			continue;
 		Term term = explainer_try(belief->explainer, explanation, gap);
 		/* What is put down to slope or wander in this gap could be one commit's as well. */
@@ -162,7 +157,7 @@ static bool flush_out(const Search *search)
 	int gap = find_hiding_place(search, &worst);
 	if (gap < 0)
 		return false;
-	double threshold = belief_threshold_at(belief, belief->heights[gap]);
+	double threshold = belief->thresholds[gap];
 	if (worst.size + MARGIN_ERRORS * worst.error < threshold)
 		return false;
 	bool splitting_helps = worst.size > MARGIN_ERRORS * worst.error;
@@ -199,28 +194,28 @@ static bool shows_in_turns(const Belief *belief, const Term *step)
 		    estimate(AGGREGATE_MEAN, rises, count)) > REAL_SHARE * step->size;
 }
 
-static Term step_in(const Search *search, int gap)
-{
-	return explainer_try(search->belief->explainer, search->answer->likeliest, gap);
-}
-
 static bool is_confirmed(const Search *search, int gap)
 {
 	const Belief *belief = search->belief;
-	Term step = step_in(search, gap);
-	double threshold = belief_threshold_at(belief, search->answer->likeliest->heights[gap]);
+	Term step = belief->steps[gap];
+	double threshold = belief->thresholds[gap];
 	return step.size >= threshold &&
 	       step.size - MARGIN_ERRORS * step.error > REAL_SHARE * threshold &&
 	       shows_in_turns(belief, &step);
 }
 
-/* An improvement may be the sum of a larger one and a regression. */
+/*
+ * An improvement may be the sum of a larger one and a regression. A large rise that is put down to
+ * a slope may be steps that happen to line up.
+ */
 static bool unmask(const Search *search)
 {
 	const Belief *belief = search->belief;
+	double large = fmax(belief->profile.machine.noise,
+			    SLOPE_SHARE * belief->heights[belief->track.gaps]);
 	for (int gap = 0; gap < belief->track.gaps; gap++) {
-		double fall = belief->heights[gap] - belief->heights[gap + 1];
-		if (fall > belief_threshold_at(belief, 0) &&
+		double rise = belief->heights[gap + 1] - belief->heights[gap];
+		if (fabs(rise) > belief->thresholds[gap] && (rise < 0 || rise > large) &&
 		    ask(search, PHASE_NARROWING, choose_split(belief, search->inquiry, gap)))
 			return true;
 	}
@@ -270,7 +265,7 @@ static void conclude(const Search *search)
 			finding->state = HUNT_FAILED;
 			continue;
 		}
-		Term term = step_in(search, gap);
+		Term term = belief->steps[gap];
 		double before = belief->heights[gap], after = before + term.size;
 		Step step = { stops[gap + 1].position, belief_value(belief, before),
 			      belief_value(belief, after), confidence,

@@ -8,7 +8,7 @@
 #include "stats/sequential.h"
 
 /* An error of this share of the threshold is as small as is worth paying for. */
-#define PRECISE 0.1
+#define PRECISE 0.15
 
 double belief_value(const Belief *belief, double height)
 {
@@ -27,12 +27,21 @@ static double smallest_rise(const Belief *belief)
 	return smallest_real_change(noise, level);
 }
 
-double belief_threshold_at(const Belief *belief, double height)
+/* The rise from `height` that makes a culprit. */
+static double threshold_at(const Belief *belief, double height)
 {
 	const Scale *scale = &belief->track.scale;
 	double rise = scale_threshold(scale, &belief->criterion, belief->base + height);
 	double room = scale_headroom(scale, &belief->criterion, belief->base + height);
 	return isnan(room) ? rise : fmin(rise, fmax(room, smallest_rise(belief)));
+}
+
+bool answer_blames(const Answer *answer, int gap)
+{
+	for (int i = 0; i < answer->count; i++)
+		if (answer->gaps[i] == gap)
+			return true;
+	return false;
 }
 
 double belief_in_rise(const Belief *belief, double rise)
@@ -72,25 +81,54 @@ static void settle_threshold(Belief *belief, bool automatic)
 						   automatic ? AUTOMATIC_SHARE * change : 0);
 		belief->threshold = smallest;
 	} else {
-		belief->threshold = belief_threshold_at(belief, 0);
+		belief->threshold = threshold_at(belief, 0);
 	}
 }
 
-/* A step counts until it is shown to be under the threshold. */
-static bool may_be_culprit(const Belief *belief, const Explanation *explanation, const Term *term)
+/* Averages the heights, and each gap's step over the explanations that have one there. */
+static void average(Belief *belief)
+{
+	int gaps = belief->track.gaps;
+	g_autofree double *weights = g_new0(double, gaps);
+	array_each (Explanation, each, explainer_list(belief->explainer)) {
+		for (int stop = 0; stop <= gaps; stop++)
+			belief->heights[stop] += each->probability * each->heights[stop];
+		for (const Term *term = each->terms; term < each->terms + each->count; term++) {
+			if (term->gap == gaps || term->size <= 0)
+				continue;
+			Term *sum = &belief->steps[term->gap];
+			weights[term->gap] += each->probability;
+			sum->size += each->probability * term->size;
+			sum->error += each->probability *
+				      (term->error * term->error + term->size * term->size);
+		}
+	}
+	for (int gap = 0; gap < gaps; gap++) {
+		Term *step = &belief->steps[gap];
+		double weight = fmax(weights[gap], DBL_MIN), size = step->size / weight;
+		*step = (Term){ gap, size, sqrt(fmax(step->error / weight - size * size, 0)) };
+	}
+}
+
+/*
+ * A step counts until it is shown to be under the threshold. That is decided once for the gap:
+ * one close to the threshold would otherwise split the explanations for ever.
+ */
+static bool may_be_culprit(const Belief *belief, const Term *term)
 {
 	if (term->gap == belief->track.gaps || term->size <= 0)
 		return false;
-	double threshold = belief_threshold_at(belief, explanation->heights[term->gap]);
-	double doubt = belief_is_precise(term->error, threshold) ? 0 : MARGIN_ERRORS * term->error;
-	return term->size + doubt >= threshold;
+	const Term *step = &belief->steps[term->gap];
+	double threshold = belief->thresholds[term->gap];
+	double doubt = belief_is_precise(step->error, threshold) ? 0 : MARGIN_ERRORS * step->error;
+	return step->size + doubt >= threshold;
 }
 
 static Answer *answer_of(Belief *belief, const Explanation *explanation)
 {
 	Answer answer = { .likeliest = explanation };
 	for (int i = 0; i < explanation->count; i++) {
-		if (!may_be_culprit(belief, explanation, &explanation->terms[i]))
+		if (!may_be_culprit(belief, &explanation->terms[i]))
 			continue;
 		int at = answer.count++;
 		for (; at > 0 && answer.gaps[at - 1] > explanation->terms[i].gap; at--)
@@ -114,10 +152,8 @@ static void weigh_in(Belief *belief, const Explanation *explanation)
 	double latest = vector_dot(anchor, heights + 1, gaps) - vector_dot(anchor, heights, gaps);
 	Answer *answer = answer_of(belief, explanation);
 	answer->probability += weight;
-	for (int stop = 0; stop <= gaps; stop++) {
-		belief->heights[stop] += weight * heights[stop];
+	for (int stop = 0; stop <= gaps; stop++)
 		answer->forecasts[stop] += weight * (heights[stop] - latest);
-	}
 	for (int i = 0; i < answer->count; i++)
 		belief->guilt[answer->gaps[i]] += weight;
 }
@@ -152,10 +188,15 @@ void belief_init(Belief *belief, const Inquiry *inquiry, const Criterion *criter
 	track_init(&belief->track, inquiry->line, inquiry->evidence, criterion->better);
 	profile_init(&belief->profile, &belief->track);
 	settle_threshold(belief, inquiry->automatic);
-	belief->explainer = explainer_new(&belief->track, &belief->profile,
-					  belief_threshold_at(belief, 0), inquiry->rules->thorough);
+	belief->explainer = explainer_new(&belief->track, &belief->profile, threshold_at(belief, 0),
+					  inquiry->rules->thorough);
 	belief->heights = g_new0(double, belief->track.gaps + 1);
 	belief->guilt = g_new0(double, belief->track.gaps);
+	belief->steps = g_new0(Term, belief->track.gaps);
+	belief->thresholds = g_new(double, belief->track.gaps);
+	average(belief);
+	for (int gap = 0; gap < belief->track.gaps; gap++)
+		belief->thresholds[gap] = threshold_at(belief, belief->heights[gap]);
 	gather_answers(belief);
 }
 
@@ -166,6 +207,8 @@ void belief_release(Belief *belief)
 	g_array_unref(belief->answers);
 	g_free(belief->heights);
 	g_free(belief->guilt);
+	g_free(belief->steps);
+	g_free(belief->thresholds);
 	explainer_free(belief->explainer);
 	profile_release(&belief->profile);
 	track_release(&belief->track);

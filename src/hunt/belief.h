@@ -29,6 +29,8 @@ typedef struct {
 	double threshold;    /* the smallest rise of the whole line that is hunted */
 	double *heights;     /* by stop */
 	double *guilt;       /* by gap: the probability that it holds a culprit */
+	Term *steps;         /* by gap: its step, if it has one */
+	double *thresholds;  /* by gap: the step that makes a culprit */
 	double total_error;  /* of the last height */
 	GArray *answers;     /* Answer, likeliest first */
 } Belief;
@@ -38,17 +40,15 @@ void belief_init(Belief *belief, const Inquiry *inquiry, const Criterion *criter
 void belief_release(Belief *belief);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Belief, belief_release)
 
+bool answer_blames(const Answer *answer, int gap);
+
 /* The probability that the bad end lies more than `rise` above the good one. */
 double belief_in_rise(const Belief *belief, double rise);
-
-/* The rise from `height` that makes a culprit. */
-double belief_threshold_at(const Belief *belief, double height);
 
 /* The value that a height stands for. */
 double belief_value(const Belief *belief, double height);
 
-/* Whether a size is known so well that more runs would not change which side of `threshold` it is
- * taken to lie on. */
+/* Whether a size is known well enough for its estimate to decide if it reaches `threshold`. */
 bool belief_is_precise(double error, double threshold);
 
 #endif

@@ -12,6 +12,9 @@
 /* A gap is split only if it holds a culprit at least this likely. */
 #define WORTH_A_BUILD 0.3
 
+/* That bar is halved after this many runs without a new commit, and goes on falling. */
+#define PATIENCE 40.0
+
 /* Runs of one commit in a row, on a machine that has never jumped. One otherwise. */
 #define LONGEST_STREAK 4
 
@@ -39,14 +42,6 @@ static double information(const Outcome *outcomes, int count, double surprise)
 	return gain;
 }
 
-static bool blames(const Answer *answer, int gap)
-{
-	for (int i = 0; i < answer->count; i++)
-		if (answer->gaps[i] == gap)
-			return true;
-	return false;
-}
-
 /* What a run would tell at stop `from`, or halfway to `to` if that is the next stop. */
 static double information_at(const Belief *belief, int from, int to)
 {
@@ -55,7 +50,7 @@ static double information_at(const Belief *belief, int from, int to)
 	for (int i = 0; i < MIN((int)belief->answers->len, MOST_ANSWERS); i++) {
 		const Answer *answer = &array_data(Answer, belief->answers)[i];
 		double before = answer->forecasts[from], after = answer->forecasts[to];
-		if (from != to && blames(answer, from)) {
+		if (from != to && answer_blames(answer, from)) {
 			outcomes[count++] = (Outcome){ answer->probability / 2, before };
 			outcomes[count++] = (Outcome){ answer->probability / 2, after };
 		} else {
@@ -73,6 +68,14 @@ static bool needs_a_break(const Belief *belief, int stop)
 	while (streak < track->run_count && track->runs[track->run_count - 1 - streak].stop == stop)
 		streak++;
 	return streak >= (belief->profile.machine.jumps ? 1 : LONGEST_STREAK);
+}
+
+static double bar_for_builds(const Track *track)
+{
+	int since = 0;
+	while (since < track->run_count && !track->runs[track->run_count - 1 - since].cold)
+		since++;
+	return WORTH_A_BUILD * exp2(-(since + track->contrast_count) / PATIENCE);
 }
 
 int choose_split(const Belief *belief, const Inquiry *inquiry, int gap)
@@ -105,8 +108,9 @@ int choose_next(const Belief *belief, const Inquiry *inquiry)
 			next = position;
 		}
 	}
+	double bar = bar_for_builds(track);
 	for (int gap = 0; gap < track->gaps; gap++) {
-		if (belief->guilt[gap] < WORTH_A_BUILD || track_width(track, gap) == 1)
+		if (belief->guilt[gap] <= bar || track_width(track, gap) == 1)
 			continue;
 		double worth = information_at(belief, gap, gap + 1) * unbuilt;
 		int position = worth > best ? choose_split(belief, inquiry, gap) : NO_POSITION;

@@ -27,6 +27,10 @@
 /* On a shorter line a slope is no different from a few steps. */
 #define SHORTEST_SLOPE 8
 
+/* Nor is one that rises by this share of a threshold in every commit: it is a last resort. */
+#define STEEP 0.5
+#define STEEP_PRIOR 1e-6
+
 /* The search extends this many sets of terms, if they score within reach of the best. */
 #define BEAM 8
 #define BEAM_REACH 6.0
@@ -169,6 +173,9 @@ static void score(const Explainer *explainer, Explanation *explanation)
 	for (int i = 0; i < explanation->count; i++) {
 		const Term *term = &explanation->terms[i];
 		explanation->score += explainer->log_priors[term->gap];
+		if (term->gap == explainer->gaps &&
+		    fabs(term->size) > STEEP * explainer->threshold * explainer->track->line->last)
+			prior *= STEEP_PRIOR;
 		prior *= (i + 1) * FURTHER_TERM_PRIOR *
 			 size_density(term, smallest_size(explainer, explanation, i));
 	}

@@ -16,8 +16,10 @@
 /* The variance of the standardised effects over which the likelihood ratio is averaged. */
 #define EFFECT_VARIANCE 2.0
 
-/* Without a threshold, a change of this share matters, as far as the noise allows. */
+/* Without a threshold, a change of this share matters, within these deviations of one run. */
 #define MATTERS 0.01
+#define FINEST 0.25
+#define COARSEST 2.0
 
 /* Values this close, beside their size, differ only by the rounding of arithmetic. */
 #define SAME_VALUE 1e-12
@@ -82,7 +84,7 @@ double smallest_step(double *values, int count)
 
 double smallest_real_change(double deviation, double level)
 {
-	return CLAMP(MATTERS * fabs(level), deviation / 4, deviation / 2);
+	return CLAMP(MATTERS * fabs(level), FINEST * deviation, COARSEST * deviation);
 }
 
 double normal_below(double z)
