@@ -39,7 +39,7 @@ void present_culprit(Output *out, const Blame *blame, const Commit *commit, cons
 				     : present_change(out, blame->before, blame->after, unit));
 	if (blame->margin > 0)
 		out_text(out, STYLE_PLAIN, " ± %s", present_value(out, blame->margin, unit));
-	if (isfinite(share) && !(blame->margin > 0))
+	if (share < 1.005 && !(blame->margin > 0))
 		out_text(out, STYLE_PLAIN, ", %.0f%% of the whole", 100 * share);
 	if (blame->confidence < 1)
 		out_text(out, STYLE_PLAIN, ", confidence %.1f%%",

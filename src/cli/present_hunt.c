@@ -5,6 +5,7 @@
 #include "view/documents.h"
 
 #define SUSPECTS_SHOWN 10
+#define ROUNDING 1e-12
 
 typedef struct {
 	Output *out;
@@ -98,6 +99,17 @@ static void print_suspects(const Page *page)
 		out_line(page->out, "  and %u more", suspects->len - SUSPECTS_SHOWN);
 }
 
+static void print_remainder(const Page *page)
+{
+	const Move *move = &page->report->move;
+	double rest = move->detected.value - move->baseline.value;
+	array_each (Blame, blame, page->report->record->culprits)
+		rest -= blame->after - blame->before;
+	if (!page->report->noisy && fabs(rest) > ROUNDING * fabs(move->detected.value))
+		out_line(page->out, "the other commits together: %s",
+			 out_keep(page->out, unit_format_signed(rest, page->unit)));
+}
+
 static void print_ending(const Page *page)
 {
 	const HuntReport *report = page->report;
@@ -124,6 +136,7 @@ static void print_ending(const Page *page)
 		out_line(page->out, "cancelled; the same command goes on from here");
 		break;
 	default:
+		print_remainder(page);
 		return;
 	}
 	if (report->ends_differ || (report->noisy && report->record->state != HUNT_FAILED))

@@ -11,6 +11,8 @@ static void add_finding(Table *table, const Regression *lead)
 	g_autoptr(GString) text = g_string_new("");
 	array_each (Blame, blame, lead->culprits)
 		g_string_append_printf(text, " " SHORT_ID, blame->commit);
+	if (text->len && hunt && hunt->state != HUNT_FOUND)
+		g_string_append_printf(text, ", then hunt: %s", hunt_state_names[hunt->state]);
 	if (text->len)
 		table_cell(table, STYLE_PLAIN, "culprit%s%s", text_plural(lead->culprits->len),
 			   text->str);

@@ -31,6 +31,16 @@ static void print_hunt(Cli *cli, const RegressionView *view)
 		out_line(out, "  recipe     %s", hunt->command);
 }
 
+static void print_member(Output *out, const Regression *member)
+{
+	const Move *move = &member->move;
+	Decision own = regression_own_decision(member);
+	out_line(out, "  same as    %s, " SHORT_ID ".." SHORT_ID ", %s%s%s", member->id,
+		 move->baseline.commit, move->detected.commit,
+		 present_change(out, move->baseline.value, move->detected.value, move->series.unit),
+		 own.resolved ? ", " : "", own.resolved ? own.how : "");
+}
+
 static void print_facts(Cli *cli, const RegressionView *view)
 {
 	Output *out = &cli->out;
@@ -54,8 +64,7 @@ static void print_facts(Cli *cli, const RegressionView *view)
 		out_line(out, "  limit      %s", present_value(out, move->criterion.limit, unit));
 	ptr_array_each (const Regression, member, regression->lead->members)
 		if (member != regression)
-			out_line(out, "  same as    %s, " SHORT_ID ".." SHORT_ID, member->id,
-				 member->move.baseline.commit, member->move.detected.commit);
+			print_member(out, member);
 	if (decision->who)
 		out_line(out, "  %-10s by %s on %.10s%s%s",
 			 decision->resolved ? decision->how : "reopened", decision->who,

@@ -55,14 +55,32 @@ static const Regression *find_over_limit(const Ledger *ledger, const Move *move)
 	return NULL;
 }
 
+static bool load_once(Ledger **ledger, Store *store, GError **error)
+{
+	if (!*ledger)
+		*ledger = ledger_load(store, error);
+	return *ledger != NULL;
+}
+
+bool assessment_recall(Assessment *assessment, Store *store, Ledger **ledger, GError **error)
+{
+	const Move *move = &assessment->move;
+	if (!load_once(ledger, store, error))
+		return false;
+	ptr_array_each (const Regression, known, (*ledger)->all)
+		if (!assessment->regression &&
+		    series_comparable(&known->move.series, &move->series) &&
+		    !strcmp(known->move.detected.commit, move->detected.commit))
+			assessment->regression = g_intern_string(known->id);
+	return true;
+}
+
 bool assessment_look_up(Assessment *assessment, Store *store, Ledger **ledger, GError **error)
 {
 	const Move *move = &assessment->move;
 	if (!assessment_is_news(assessment))
 		return true;
-	if (!*ledger)
-		*ledger = ledger_load(store, error);
-	if (!*ledger)
+	if (!load_once(ledger, store, error))
 		return false;
 	g_autofree char *id =
 		regression_id(&move->series, move->baseline.commit, move->detected.commit);
@@ -71,7 +89,7 @@ bool assessment_look_up(Assessment *assessment, Store *store, Ledger **ledger, G
 		known = find_over_limit(*ledger, move);
 	if (!known && !group_find_known((*ledger)->all, move, &known, error))
 		return false;
-	assessment->regression = known ? g_intern_string(known->lead->id) : NULL;
+	assessment->regression = known ? g_intern_string(known->id) : NULL;
 	return true;
 }
 

@@ -32,6 +32,12 @@ void assessment_revise(Assessment *assessment, const Measured *measured, const i
  */
 bool assessment_look_up(Assessment *assessment, Store *store, Ledger **ledger, GError **error);
 
+/*
+ * Sets `regression`, if it is unset, to one that was detected at this very commit: its hunt's
+ * probes have since become a closer baseline.
+ */
+bool assessment_recall(Assessment *assessment, Store *store, Ledger **ledger, GError **error);
+
 /* Whether it calls for a regression that the notes lack. */
 bool assessment_is_news(const Assessment *assessment);
 

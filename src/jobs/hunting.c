@@ -444,10 +444,10 @@ bool hunting_is_for_limit(const Move *move)
 	       !criterion_regressed(&move->criterion, move->baseline.value, move->detected.value);
 }
 
-bool hunting_is_due(const Repo *repo, const Regression *lead)
+bool hunting_is_due(const Repo *repo, const Regression *regression)
 {
-	const HuntRecord *hunt = regression_hunt(lead);
-	if (lead->decision.resolved || (lead->culprits->len && !hunt))
+	const HuntRecord *hunt = regression_hunt(regression);
+	if (regression->lead->decision.resolved)
 		return false;
 	return !hunt || hunt->state == HUNT_CANCELLED ||
 	       (hunt->state == HUNT_RUNNING && !journal_is_live(repo, hunt));

@@ -43,7 +43,7 @@ HuntReport *hunting_run(Runner *runner, const HuntRequest *request, GError **err
  */
 bool hunting_is_for_limit(const Move *move);
 
-/* Whether no hunt has yet come to an end for this lead, nor is under way here. */
-bool hunting_is_due(const Repo *repo, const Regression *lead);
+/* Whether it is open, and no hunt of it has come to an end or is under way here. */
+bool hunting_is_due(const Repo *repo, const Regression *regression);
 
 #endif

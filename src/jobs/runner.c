@@ -106,11 +106,18 @@ static bool sample_once(Runner *runner, Subject *subject, Build *build, double *
 		return false;
 	double started = clock_seconds();
 	Quantity sample;
+	g_autoptr(GString) caveat = g_string_new("");
+	Site site = build->site;
+	site.caveat = caveat;
 	g_autoptr(GError) failure = NULL;
-	if (executor_sample(subject->summary, &build->site, &sample, &failure) &&
+	if (executor_sample(subject->summary, &site, &sample, &failure) &&
 	    convert(subject, sample, value, &failure))
 		site_log(&build->site, "# %s: %.15g %s\n", subject->series.name, *value,
 			 subject->series.unit);
+	if (caveat->len && !subject->warned)
+		session_say(runner->session, SAY_WARNING, "at " SHORT_ID ", %s", build->job->commit,
+			    caveat->str);
+	subject->warned |= caveat->len > 0;
 	job_note(build->job, failure);
 	build->job->seconds += clock_seconds() - started;
 	runner->run_seconds += clock_seconds() - started;

@@ -129,8 +129,8 @@ bool subject_adopt_unit(Subject *subject, const char *unit, GError **error)
 		return true;
 	if (!criterion_parse(&subject->criterion, subject->series.better, subject->threshold,
 			     subject->summary->limit, unit, error)) {
-		g_prefix_error(error,
-			       "'%s' needs a 'unit', or another amount: ", subject->series.name);
+		g_prefix_error(error, "'%s' needs a 'unit' in " CONFIG_FILE ", or another amount: ",
+			       subject->series.name);
 		return false;
 	}
 	subject->series.unit = g_intern_string(unit);

@@ -24,6 +24,7 @@ typedef struct {
 	/* Until the unit is known, `series.unit` is "" and `criterion` has only its direction. */
 	bool unit_known;
 	Criterion criterion;
+	bool warned; /* of a caveat, which is said once */
 } Subject;
 
 /* Free it with g_free(). */

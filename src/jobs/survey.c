@@ -1,6 +1,7 @@
 #include "jobs/survey.h"
 
 #include "base/containers.h"
+#include "base/text.h"
 #include "hunt/hunt.h"
 #include "jobs/comparing.h"
 #include "measure/machine.h"
@@ -13,6 +14,35 @@
 static void result_clear(void *result)
 {
 	g_clear_error(&((SurveyResult *)result)->failure);
+}
+
+/*
+ * A value is marked from before it is recorded until it has been checked. Otherwise one whose check
+ * was cut short would become the next run's baseline, and its regression would never be raised.
+ */
+static char *unchecked_path(const Runner *runner, const Subject *subject, const char *commit)
+{
+	const Series *series = &subject->series;
+	g_autofree char *name = text_digest(
+		12, (const char *[]){ series->name, series->platform, series->recipe, NULL });
+	return g_build_filename(runner->session->repo->state_dir, "unchecked", name, commit, NULL);
+}
+
+static bool mark_unchecked(const Runner *runner, const SurveyResult *result, GError **error)
+{
+	g_autofree char *path = unchecked_path(runner, result->subject, result->commit);
+	g_autofree char *folder = g_path_get_dirname(path);
+	return files_make_directory(folder, 0777, error) && files_write(path, "", error);
+}
+
+static GHashTable *list_unchecked(const Runner *runner, const Subject *subject)
+{
+	g_autofree char *folder = unchecked_path(runner, subject, NULL);
+	g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
+	GHashTable *commits = string_table_owning(NULL);
+	for (const char *name; dir && (name = g_dir_read_name(dir));)
+		g_hash_table_add(commits, g_strdup(name));
+	return commits;
 }
 
 static bool take_stored(const Runner *runner, SurveyResult *result, bool *found, GError **error)
@@ -64,6 +94,8 @@ static bool measure_one(Runner *runner, const SurveyRequest *request, const GArr
 		g_propagate_error(error, g_steal_pointer(&result->failure));
 		return false;
 	}
+	if (result->measured && !mark_unchecked(runner, result, error))
+		return false;
 	return runner_unrecorded_seconds(runner) < MOST_UNRECORDED_SECONDS ||
 	       runner_record(runner, MESSAGE, error);
 }
@@ -161,7 +193,7 @@ static bool review_result(Review *review, SurveyResult *result, GError **error)
 		assessment_is_news(assessment) || (!assessment->regression && result->measured &&
 						   baseline_is_foreign(review, result));
 	if (!in_doubt)
-		return true;
+		return assessment_recall(assessment, store, &review->ledger, error);
 	if (!reproduce(review, result, error) ||
 	    !assessment_look_up(assessment, store, &review->ledger, error))
 		return false;
@@ -172,21 +204,46 @@ static bool review_result(Review *review, SurveyResult *result, GError **error)
 	return runner_record(review->runner, MESSAGE, error);
 }
 
-static bool review_subject(Runner *runner, const SurveyRequest *request, const Subject *subject,
+/* Puts before `results` the ancestors that an earlier run measured, and left `unchecked`. */
+static void add_unchecked(const Measured *measured, Subject *subject, GHashTable *unchecked,
+			  GArray *results)
+{
+	array_each (SurveyResult, result, results)
+		if (result->subject == subject)
+			g_hash_table_remove(unchecked, result->commit);
+	for (int node = 0; node < measured->history->graph->count; node++) {
+		const char *commit = history_id(measured->history, node);
+		const Measurement *stored = measured_find(measured, node, &subject->series, true);
+		if (!stored || !g_hash_table_contains(unchecked, commit))
+			continue;
+		SurveyResult result = { subject, g_intern_string(commit) };
+		result.assessment.move.detected.value =
+			measurement_in(stored, subject->series.unit);
+		g_array_prepend_val(results, result);
+	}
+}
+
+static bool review_subject(Runner *runner, const SurveyRequest *request, Subject *subject,
 			   GArray *results, GError **error)
 {
+	g_autoptr(GHashTable) unchecked = list_unchecked(runner, subject);
 	MeasuredQuery query = { GIT_ARGS(request->commits->pdata[request->commits->len - 1]),
 				(const char *[]){ subject->series.name, NULL },
-				subject->series.platform, request->commits->len + 1 };
+				subject->series.platform,
+				request->commits->len + g_hash_table_size(unchecked) + 1 };
 	g_autoptr(Measured) measured = measured_walk(runner->session->store, &query, error);
 	if (!measured)
 		return false;
+	add_unchecked(measured, subject, unchecked, results);
 	g_autofree int *baselines = measured_baselines(measured, &subject->series);
 	Review review = { runner, measured, baselines };
 	bool sound = true;
-	array_each (SurveyResult, result, results)
-		if (result->subject == subject && !result->failure)
-			sound = sound && review_result(&review, result, error);
+	array_each (SurveyResult, result, results) {
+		if (result->subject != subject || result->failure)
+			continue;
+		g_autofree char *mark = unchecked_path(runner, subject, result->commit);
+		sound = sound && review_result(&review, result, error) && files_remove(mark, error);
+	}
 	ledger_free(review.ledger);
 	return sound;
 }
@@ -197,7 +254,7 @@ GArray *survey_run(Runner *runner, const SurveyRequest *request, GError **error)
 	g_array_set_clear_func(results, result_clear);
 	bool sound = measure_all(runner, request, results, error) &&
 		     runner_record(runner, MESSAGE, error);
-	ptr_array_each (const Subject, subject, request->subjects)
+	ptr_array_each (Subject, subject, request->subjects)
 		sound = sound && review_subject(runner, request, subject, results, error);
 	if (sound)
 		return g_steal_pointer(&results);

@@ -111,7 +111,7 @@ bool executor_sample(const Summary *summary, const Site *site, Quantity *sample,
 		return sample_output(summary, site, sample, error);
 	sample->unit = g_intern_string(summary_unit(summary));
 	if (summary->executor == EXECUTOR_FILESIZE)
-		return filesize_measure(site->dir, summary->file, summary->section, &sample->value,
+		return filesize_measure(site, summary->file, summary->section, &sample->value,
 					error);
 	if (summary->executor == EXECUTOR_INSTRUCTIONS || summary->metric == METRIC_RSS)
 		return sample_wrapped(summary, site, &sample->value, error);

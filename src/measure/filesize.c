@@ -14,15 +14,20 @@ typedef struct {
 	const GPtrArray *sections;
 	GHashTable *counted; /* "device:inode" */
 	double bytes;
-	int matches, elf_files, sections_found;
+	int matches, elf_files;
+	GPtrArray *unmatched; /* of `sections` */
 } Scale;
 
 static bool is_wanted(const Scale *scale, const char *name)
 {
-	ptr_array_each (const char, pattern, scale->sections)
-		if (name && !fnmatch(pattern, name, 0))
-			return true;
-	return false;
+	bool wanted = false;
+	ptr_array_each (char, pattern, scale->sections) {
+		if (name && !fnmatch(pattern, name, 0)) {
+			wanted = true;
+			g_ptr_array_remove(scale->unmatched, pattern);
+		}
+	}
+	return wanted;
 }
 
 static void weigh_sections(Scale *scale, Elf *elf)
@@ -34,10 +39,8 @@ static void weigh_sections(Scale *scale, Elf *elf)
 	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
 		GElf_Shdr header;
 		if (gelf_getshdr(section, &header) &&
-		    is_wanted(scale, elf_strptr(elf, names, header.sh_name))) {
+		    is_wanted(scale, elf_strptr(elf, names, header.sh_name)))
 			scale->bytes += (double)header.sh_size;
-			scale->sections_found++;
-		}
 	}
 }
 
@@ -112,15 +115,17 @@ static void weigh_matches(Scale *scale, const char *dir, const char *pattern)
 	globfree(&found);
 }
 
-bool filesize_measure(const char *dir, const GPtrArray *patterns, const GPtrArray *sections,
+bool filesize_measure(const Site *site, const GPtrArray *patterns, const GPtrArray *sections,
 		      double *bytes, GError **error)
 {
 	g_autoptr(GHashTable) counted = string_table_owning(NULL);
-	Scale scale = { sections, counted };
+	g_autoptr(GPtrArray) unmatched = g_ptr_array_new();
+	g_ptr_array_extend(unmatched, (GPtrArray *)sections, NULL, NULL);
+	Scale scale = { sections, counted, .unmatched = unmatched };
 	elf_version(EV_CURRENT);
 	ptr_array_each (const char, pattern, patterns) {
 		scale.matches = 0;
-		weigh_matches(&scale, dir, pattern);
+		weigh_matches(&scale, site->dir, pattern);
 		if (!scale.matches)
 			return error_fail(error, ERROR_RUN,
 					  "no file matches '%s' after the build; give its path "
@@ -132,10 +137,13 @@ bool filesize_measure(const char *dir, const GPtrArray *patterns, const GPtrArra
 			error, ERROR_RUN,
 			"'%s' is not an ELF file, so it has no sections; leave out 'section'",
 			(char *)patterns->pdata[0]);
-	if (sections->len && !scale.sections_found)
+	if (sections->len && unmatched->len == sections->len)
 		return error_fail(error, ERROR_RUN,
 				  "'%s' has no section '%s'; 'readelf -S' lists those it has",
 				  (char *)patterns->pdata[0], (char *)sections->pdata[0]);
+	if (unmatched->len)
+		g_string_printf(site->caveat, "'%s' has no section '%s', which so counts as 0",
+				(char *)patterns->pdata[0], (char *)unmatched->pdata[0]);
 	*bytes = scale.bytes;
 	return true;
 }

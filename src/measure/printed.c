@@ -9,10 +9,13 @@
  * as commas, colons and NaN, so that an odd one is refused and not read in part.
  */
 #define NUMBER                                                                                     \
-	"(?i)(?<![\\w.])([-+]?(?:\\.?\\d++(?:(?:[.,:_'hm]|\\x{a0}|\\x{202f})\\d++)*+(?:e[-+]?\\d+" \
-	"+)?|(?:nan|inf|infinity)\\b))"
+	"(?i)(?<![\\w.])([-+\\x{2212}]?(?:0x[0-9a-f]++|(?:nan|inf|infinity)\\b|"                   \
+	"\\.?\\d++(?:(?:[.,:_'hm\\x{a0}\\x{202f}]| (?=0\\d\\d\\b))\\d++)*+(?:e[-+]?\\d++)?))"
 
 #define UNIT "^[ \\t]?([A-Za-zµμ]++(?:/[A-Za-z]++)?)"
+
+/* Not a unit that converts, but to drop it would make 900K more than 1.2M. */
+#define SCALED "^(?:[kKMGT](?:i|.*ps|.*/s|Hz)?|thousand|[mb]illion)$"
 
 /* Where the first group of the last match lies. */
 static bool find_last(const GRegex *regex, const char *text, int *start, int *end)
@@ -52,12 +55,16 @@ static const char *unit_after(const char *rest)
 	g_autoptr(GMatchInfo) match = NULL;
 	g_autofree char *word =
 		g_regex_match(regex, rest, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
-	return g_intern_string(word && unit_is_known(word) ? word : "");
+	return g_intern_string(
+		word && (unit_is_known(word) || g_regex_match_simple(SCALED, word, 0, 0)) ? word
+											  : "");
 }
 
 static bool read_at(const char *text, int start, int end, Quantity *number, GError **error)
 {
-	g_autofree char *token = g_strndup(text + start, (gsize)(end - start));
+	g_autoptr(GString) spelled = g_string_new_len(text + start, end - start);
+	g_string_replace(spelled, "\u2212", "-", 1);
+	const char *token = spelled->str;
 	g_autoptr(GError) failure = NULL;
 	if (quantity_parse(token, number, &failure) && strpbrk(number->unit, G_CSET_DIGITS))
 		error_set(&failure, ERROR_RUN, "'%.80s' is more than one number", token);

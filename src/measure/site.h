@@ -10,7 +10,8 @@
 typedef struct {
 	const char *dir;
 	char **env;
-	Sink log; /* gets each command and all that it prints */
+	Sink log;        /* gets each command and all that it prints */
+	GString *caveat; /* an executor sets it if its sample may not be what the user meant */
 } Site;
 
 /*

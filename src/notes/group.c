@@ -100,29 +100,76 @@ static double accounted(const Placed *other, const Placed *move)
 	return fabs(quantity_in((Quantity){ change, own->series.unit }, move->move->series.unit));
 }
 
-/* Of `others`, one that is the same step, if together such ones leave no threshold's worth over. */
-static Regression *find_account(const GArray *others, const Placed *placed, bool resolved_only)
+/* Ranges that merely share their first commits may well hold different steps. */
+static bool surely_same_step(const Placed *a, const Placed *b)
 {
-	const Move *move = placed->move;
-	g_autoptr(GPtrArray) counted = g_ptr_array_new();
-	double rest = fabs(move->detected.value - move->baseline.value);
-	array_each (Placed, other, others) {
-		if (other == placed || !same_step(other, placed) ||
-		    (resolved_only && !regression_own_decision(other->regression).resolved))
-			continue;
-		bool repeats = false;
-		ptr_array_each (Placed, earlier, counted)
-			repeats |= same_step(earlier, other);
-		if (!repeats) {
-			rest -= accounted(other, placed);
-			g_ptr_array_add(counted, other);
-		}
-	}
-	bool more = rest > 0 && criterion_reaches(&move->criterion, move->baseline.value, rest);
-	return counted->len && !more ? ((Placed *)counted->pdata[0])->regression : NULL;
+	return same_step(a, b) && (a->culprits || b->culprits ||
+				   g_hash_table_contains(a->range, b->move->detected.commit) ||
+				   g_hash_table_contains(b->range, a->move->detected.commit));
 }
 
-/* Gives each the earliest regression that a chain of same steps leads to. */
+static bool all_blamed(const Placed *placed, const GPtrArray *others)
+{
+	array_each (Blame, blame, placed->culprits) {
+		bool found = false;
+		ptr_array_each (const Placed, other, others)
+			found |= may_be_due_to(other, blame->commit);
+		if (!found)
+			return false;
+	}
+	return true;
+}
+
+static gboolean is_not_in(void *commit, void *value, void *range)
+{
+	return !is_in(commit, value, range);
+}
+
+/* Whether the moves `same` add up to `placed`. Too much means that one of them was undone. */
+static bool add_up(const GPtrArray *same, const Placed *placed)
+{
+	const Move *move = placed->move;
+	double rest = fabs(move->detected.value - move->baseline.value);
+	bool inside_one = false;
+	for (guint i = 0; i < same->len; i++) {
+		const Placed *other = same->pdata[i];
+		bool repeats = false;
+		for (guint earlier = 0; earlier < i; earlier++)
+			repeats |= surely_same_step(same->pdata[earlier], other);
+		rest -= repeats ? 0 : accounted(other, placed);
+		inside_one |= !g_hash_table_find(placed->range, is_not_in, other->range);
+	}
+	return (rest < 0 && inside_one) ||
+	       !criterion_reaches(&move->criterion, move->baseline.value, rest);
+}
+
+/* Of `others`, one that is the same step, if together such ones account for `placed`. */
+static Regression *find_account(const GArray *others, const Placed *placed, bool resolved_only)
+{
+	g_autoptr(GPtrArray) same = g_ptr_array_new();
+	array_each (Placed, other, others)
+		if (other != placed &&
+		    (!resolved_only || regression_own_decision(other->regression).resolved) &&
+		    surely_same_step(other, placed))
+			g_ptr_array_add(same, other);
+	bool accounts =
+		same->len && (placed->culprits ? all_blamed(placed, same) : add_up(same, placed));
+	return accounts ? ((Placed *)same->pdata[0])->regression : NULL;
+}
+
+/* The member with the most culprits stands for a group, since its range holds them. */
+static void elect(const GPtrArray *group)
+{
+	const Placed *lead = group->pdata[0];
+	ptr_array_each (const Placed, member, group)
+		if (member->culprits &&
+		    member->culprits->len > (lead->culprits ? lead->culprits->len : 1))
+			lead = member;
+	ptr_array_each (const Placed, member, group)
+		member->regression->lead = lead->regression;
+}
+
+/* Groups those that a chain of same steps joins. */
 static void choose_leads(const GArray *moves)
 {
 	g_autofree bool *taken = g_new0(bool, moves->len);
@@ -136,11 +183,11 @@ static void choose_leads(const GArray *moves)
 			for (guint i = first + 1; i < moves->len; i++) {
 				if (!taken[i] && same_step(group->pdata[reached], &all[i])) {
 					taken[i] = true;
-					all[i].regression->lead = all[first].regression;
 					g_ptr_array_add(group, &all[i]);
 				}
 			}
 		}
+		elect(group);
 	}
 }
 
@@ -162,7 +209,7 @@ static void join_lead(const GArray *moves, const Placed *placed)
 	const Regression *cover = decision.who ? NULL : find_account(moves, placed, true);
 	if (cover)
 		decision = regression_own_decision(cover);
-	if (member == lead || (lead->decision.resolved && !decision.resolved))
+	if (lead->members->len == 1 || (lead->decision.resolved && !decision.resolved))
 		lead->decision = decision;
 }
 

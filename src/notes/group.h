@@ -11,7 +11,7 @@
 /*
  * Sets the lead of each of `regressions`, given earliest first, and the leads' members, culprits
  * and decision. A member on which nobody has decided is covered by the resolution of those that
- * are the same step, unless it is a threshold's worth worse than they account for.
+ * are surely the same step, if they account for its culprits or, without any, for its size.
  */
 bool group_regressions(const GPtrArray *regressions, GError **error);
 

@@ -178,10 +178,29 @@ Decision regression_own_decision(const Regression *regression)
 	return decision;
 }
 
+static bool names_all_of(const HuntRecord *hunt, const HuntRecord *other)
+{
+	guint shared = 0;
+	array_each (Blame, own, hunt->culprits)
+		array_each (Blame, blame, other->culprits)
+			shared += !strcmp(own->commit, blame->commit);
+	return shared >= other->culprits->len;
+}
+
+static bool says_more(const HuntRecord *hunt, const HuntRecord *than)
+{
+	if (!hunt->culprits->len)
+		return !than->culprits->len && hunt->state == HUNT_GRADUAL &&
+		       than->state != HUNT_GRADUAL;
+	return (than->first_parent && !hunt->first_parent) ||
+	       (hunt->culprits->len > than->culprits->len && names_all_of(hunt, than));
+}
+
 const HuntRecord *regression_hunt(const Regression *regression)
 {
+	const HuntRecord *best = NULL;
 	ptr_array_each (const HuntRecord, hunt, regression->hunts)
-		if (hunt->culprits->len || hunt->state == HUNT_GRADUAL)
-			return hunt;
-	return regression->hunts->len ? regression->hunts->pdata[0] : NULL;
+		if (!best || says_more(hunt, best))
+			best = hunt;
+	return best;
 }

@@ -34,7 +34,7 @@ struct Regression {
 	/* Regressions that are one and the same step form a group. */
 	Regression *lead; /* the one that stands for the group */
 	/* The rest is filled in on the lead alone. */
-	GPtrArray *members; /* Regression, the lead first */
+	GPtrArray *members; /* Regression, earliest first */
 	GArray *culprits;   /* Blame */
 	Decision decision;
 };
@@ -52,7 +52,7 @@ void regression_settle_decisions(Regression *regression);
 /* This member's own decision: resolved if there is any, and every one that stands says so. */
 Decision regression_own_decision(const Regression *regression);
 
-/* The latest hunt of this member that came to an answer, or else its latest, or NULL. */
+/* This member's latest hunt, unless an earlier one went further; NULL if it has none. */
 const HuntRecord *regression_hunt(const Regression *regression);
 
 /* Adds the "detected" event. */

@@ -284,3 +284,57 @@ series() {
 	crucible 2 bisect
 	says 'history is cut'
 }
+
+@test "a value whose check was interrupted is checked by the next run" {
+	levels 100 200 200
+	configure '[experiment "app"]' 'build = "if [ $(wc -l <$T/builds) = 3 ]; then kill -9 $PPID; fi"'
+	crucible 0 run --rev c0
+	crucible 137 run --rev c1
+	crucible 0 run --json
+	json '.regressions[].culprits[].commit' "$(id c1)"
+}
+
+@test "steps on sibling branches are two regressions, though their ranges overlap" {
+	grow a 1000
+	git crucible init --size parts
+	crucible 0 run
+	grow a 1
+	git checkout -q -b side && grow b 200
+	crucible 0 run --no-bisect
+	crucible 0 resolve "$(first_regression)"
+	git checkout -q main && grow c 200 own
+	crucible 0 run
+	crucible 0 regressions --json
+	json '.[] | .state, .culprits[].commit' "open"$'\n'"$(id own)"
+}
+
+@test "an accepted step that was reverted does not hide a new one" {
+	grow a 1000
+	git crucible init --size parts
+	crucible 0 run
+	git checkout -q -b side && grow b 500
+	crucible 0 run
+	crucible 0 resolve "$(first_regression)"
+	git revert --no-edit HEAD
+	git checkout -q main && grow a 1
+	crucible 0 run
+	grow c 200 new
+	git merge -q --no-edit side
+	crucible 0 run
+	crucible 0 regressions --open --json
+	json '.[].culprits[].commit' "$(id new)"
+}
+
+@test "a hunt across two regressions stands for both, and shows what was decided on each" {
+	levels 1000 1500 1700
+	configure
+	git crucible run --rev c0
+	git crucible run --rev c1
+	git crucible resolve "$(first_regression)"
+	git crucible run
+	crucible 0 bisect --good c0
+	crucible 0 regressions --json
+	json 'map([.state, .baseline.value, .detected.value, (.culprits | length)])' '[["open",1000,1700,2]]'
+	crucible 0 show "$(first_regression)"
+	prints '+500 B (+50.0%), accepted'
+}

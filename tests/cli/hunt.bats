@@ -243,3 +243,53 @@ interrupt() {
 	says 'hunting again'
 	culprits c10
 }
+
+@test "a run that was killed in its hunt goes on with it" {
+	levels 40x100 25x200
+	configure '[experiment "app"]' 'build = "if [ $(wc -l <$T/builds) = 7 ]; then kill -9 $PPID; fi"'
+	crucible 0 run --rev c0
+	crucible 137 run
+	crucible 0 run --json
+	says 'going on with the hunt'
+	json '.hunts[].culprits[].commit' "$(id c40)"
+}
+
+@test "a coarser hunt does not erase the culprits of a finer one" {
+	levels 1000 1200 1400 2000
+	configure
+	crucible 0 bisect --good c0
+	crucible 0 bisect --good c0 --threshold 30%
+	crucible 1 bisect --good c0 --threshold 50%
+	crucible 0 show "$(first_regression)" --json
+	culprits c1 c2 c3
+}
+
+@test "what the culprits do not account for is stated" {
+	levels 1000 1500 1500 1000 1100
+	configure
+	crucible 0 bisect --good c0
+	prints 'the other commits together: -500 B'
+}
+
+@test "a branch's commit is not blamed for what its merge did not bring" {
+	grow a 1000
+	git checkout -q -b side && grow b 200 picked && grow c 100 culprit
+	git checkout -q main && git cherry-pick -x picked && git tag good
+	git merge -q --no-edit side
+	crucible 0 bisect --good good --size parts --threshold 5% --json
+	culprits culprit
+	git tag again
+	git checkout -q -b dropped && grow d 500
+	git checkout -q main && grow a 1 && git merge -q --no-commit -s ours dropped && grow e 100 merge
+	crucible 0 bisect --good again --size parts --threshold 5% --json
+	culprits merge
+}
+
+@test "a branch is held to the threshold as it stands at the merge" {
+	grow a 1000
+	git checkout -q -b side && grow b 40 culprit
+	git checkout -q main && truncate -s 200 parts/a && grow a 0 good
+	git merge -q --no-edit side
+	crucible 0 bisect --good good --size parts --threshold 5% --json
+	culprits culprit
+}

@@ -204,3 +204,21 @@ unreadable() {
 	culprits new
 	lacks "$(<.git/config)" submodule
 }
+
+@test "output reads hexadecimal and a true minus, and never drops a scale" {
+	levels 900K 1.2M
+	measures --output 'echo 0x1F'
+	json .value 31
+	measures --output 'echo −5'
+	json .value -5
+	unreadable 'not a number' --output 'echo 1 000 001'
+	crucible 1 bisect --good c0 --output 'cat level' --json
+	json .state failed
+	says 'make the units agree'
+}
+
+@test "a section that matches nothing, beside one that does, is pointed out" {
+	levels 1
+	measures --build 'objcopy -I binary -O elf32-big level a.o' --size a.o --section .data --section .txet
+	says "no section '.txet'"
+}
