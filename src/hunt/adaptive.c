@@ -11,13 +11,13 @@
 #define FEWEST_FOR_NO_CHANGE 16
 
 /* The share of the allowed risk that each verdict may take. The rest is for faults of the model. */
-#define FOUND_RISK 0.6
+#define FOUND_RISK 0.45
 #define GRADUAL_RISK 0.3
 #define NO_CHANGE_RISK 0.08
 #define ALARM_RISK 0.03
 
 /* How sure that the ends differ the search must be to start building. */
-#define WORTH_NARROWING 0.9
+#define WORTH_NARROWING 0.75
 
 /* Turns from a culprit to its parent or back that must show its step, and if the machine jumps. */
 #define TURNS 3
@@ -304,17 +304,25 @@ static bool narrow(const Search *search)
 	return false;
 }
 
+/* The explanations lean towards no change at all, so the plain estimate must agree with them. */
+static bool ends_agree(const Search *search, double reaches)
+{
+	const Belief *belief = search->belief;
+	if (belief->track.run_count < FEWEST_FOR_NO_CHANGE && !belief->track.contrast_count)
+		return false;
+	double error, total = profile_total(&belief->profile, &error);
+	if (belief_is_precise(error, belief->threshold))
+		return belief->heights[belief->track.gaps] < belief->threshold;
+	return reaches < search->risk * NO_CHANGE_RISK &&
+	       total + MARGIN_ERRORS * error < belief->threshold;
+}
+
 /* Returns whether it asks for a run. */
 static bool compare_ends(const Search *search)
 {
-	const Belief *belief = search->belief;
 	Finding *finding = search->finding;
-	double reaches = belief_in_rise(belief, belief->threshold);
-	bool below = belief->heights[belief->track.gaps] < belief->threshold;
-	bool settled = reaches < search->risk * NO_CHANGE_RISK ||
-		       (below && belief_is_precise(belief->total_error, belief->threshold));
-	if (!settled ||
-	    (belief->track.run_count < FEWEST_FOR_NO_CHANGE && !belief->track.contrast_count))
+	double reaches = belief_in_rise(search->belief, search->belief->threshold);
+	if (!ends_agree(search, reaches))
 		return ask(search, PHASE_SAMPLING, inquiry_next_end(search->inquiry));
 	finding->state = HUNT_NO_CHANGE;
 	finding->confidence = fmin(1 - reaches, MOST_CONFIDENCE);

@@ -10,6 +10,9 @@
 /* An error of this share of the threshold is as small as is worth paying for. */
 #define PRECISE 0.15
 
+/* As a share of the threshold. */
+#define LARGE_RISE 0.75
+
 double belief_value(const Belief *belief, double height)
 {
 	return scale_value(&belief->track.scale, belief->base + height);
@@ -85,56 +88,65 @@ static void settle_threshold(Belief *belief, bool automatic)
 	}
 }
 
-/* Averages the heights, and each gap's step over the explanations that have one there. */
-static void average(Belief *belief)
+static void average_heights(Belief *belief)
 {
-	int gaps = belief->track.gaps;
-	g_autofree double *weights = g_new0(double, gaps);
-	array_each (Explanation, each, explainer_list(belief->explainer)) {
-		for (int stop = 0; stop <= gaps; stop++)
+	array_each (Explanation, each, explainer_list(belief->explainer))
+		for (int stop = 0; stop <= belief->track.gaps; stop++)
 			belief->heights[stop] += each->probability * each->heights[stop];
-		for (const Term *term = each->terms; term < each->terms + each->count; term++) {
-			if (term->gap == gaps || term->size <= 0)
-				continue;
-			Term *sum = &belief->steps[term->gap];
-			weights[term->gap] += each->probability;
-			sum->size += each->probability * term->size;
-			sum->error += each->probability *
-				      (term->error * term->error + term->size * term->size);
-		}
+	for (int gap = 0; gap < belief->track.gaps; gap++)
+		belief->thresholds[gap] = threshold_at(belief, belief->heights[gap]);
+}
+
+/*
+ * The wrong-way step that an explanation puts in a gap; its size is 0 if there is none. A large
+ * rise in a single commit is one, even if it goes by the name of slope or wander.
+ */
+static Term step_in(const Belief *belief, const Explanation *explanation, int gap)
+{
+	const Profile *profile = &belief->profile;
+	for (int i = 0; i < explanation->count; i++)
+		if (explanation->terms[i].gap == gap)
+			return explanation->terms[i].size > 0 ? explanation->terms[i]
+							      : (Term){ gap };
+	double rise = explanation->heights[gap + 1] - explanation->heights[gap];
+	if (rise < LARGE_RISE * belief->thresholds[gap] || track_width(&belief->track, gap) > 1)
+		return (Term){ gap };
+	return (Term){ gap, rise, sqrt(profile->covariance[gap * profile->gaps + gap]) };
+}
+
+static Term average_step(const Belief *belief, int gap)
+{
+	double weight = DBL_MIN, sum = 0, squares = 0;
+	array_each (Explanation, each, explainer_list(belief->explainer)) {
+		Term step = step_in(belief, each, gap);
+		if (step.size <= 0)
+			continue;
+		weight += each->probability;
+		sum += each->probability * step.size;
+		squares += each->probability * (step.error * step.error + step.size * step.size);
 	}
-	for (int gap = 0; gap < gaps; gap++) {
-		Term *step = &belief->steps[gap];
-		double weight = fmax(weights[gap], DBL_MIN), size = step->size / weight;
-		*step = (Term){ gap, size, sqrt(fmax(step->error / weight - size * size, 0)) };
-	}
+	double size = sum / weight;
+	return (Term){ gap, size, sqrt(fmax(squares / weight - size * size, 0)) };
 }
 
 /*
  * A step counts until it is shown to be under the threshold. That is decided once for the gap:
  * one close to the threshold would otherwise split the explanations for ever.
  */
-static bool may_be_culprit(const Belief *belief, const Term *term)
+static bool is_cleared(const Belief *belief, int gap)
 {
-	if (term->gap == belief->track.gaps || term->size <= 0)
-		return false;
-	const Term *step = &belief->steps[term->gap];
-	double threshold = belief->thresholds[term->gap];
+	const Term *step = &belief->steps[gap];
+	double threshold = belief->thresholds[gap];
 	double doubt = belief_is_precise(step->error, threshold) ? 0 : MARGIN_ERRORS * step->error;
-	return step->size + doubt >= threshold;
+	return step->size + doubt < threshold;
 }
 
 static Answer *answer_of(Belief *belief, const Explanation *explanation)
 {
 	Answer answer = { .likeliest = explanation };
-	for (int i = 0; i < explanation->count; i++) {
-		if (!may_be_culprit(belief, &explanation->terms[i]))
-			continue;
-		int at = answer.count++;
-		for (; at > 0 && answer.gaps[at - 1] > explanation->terms[i].gap; at--)
-			answer.gaps[at] = answer.gaps[at - 1];
-		answer.gaps[at] = explanation->terms[i].gap;
-	}
+	for (int gap = 0; gap < belief->track.gaps && answer.count < MOST_CULPRITS; gap++)
+		if (step_in(belief, explanation, gap).size > 0 && !is_cleared(belief, gap))
+			answer.gaps[answer.count++] = gap;
 	array_each (Answer, known, belief->answers)
 		if (known->count == answer.count &&
 		    !memcmp(known->gaps, answer.gaps, answer.count * sizeof *answer.gaps))
@@ -194,9 +206,9 @@ void belief_init(Belief *belief, const Inquiry *inquiry, const Criterion *criter
 	belief->guilt = g_new0(double, belief->track.gaps);
 	belief->steps = g_new0(Term, belief->track.gaps);
 	belief->thresholds = g_new(double, belief->track.gaps);
-	average(belief);
+	average_heights(belief);
 	for (int gap = 0; gap < belief->track.gaps; gap++)
-		belief->thresholds[gap] = threshold_at(belief, belief->heights[gap]);
+		belief->steps[gap] = average_step(belief, gap);
 	gather_answers(belief);
 }
 

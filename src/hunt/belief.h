@@ -10,10 +10,12 @@
 /* The half-width of a 95% interval, in standard errors. */
 #define MARGIN_ERRORS 1.96
 
+#define MOST_CULPRITS (2 * MOST_TERMS)
+
 /* All explanations that put culprits in the same gaps. */
 typedef struct {
 	int count;
-	int gaps[MOST_TERMS]; /* rising */
+	int gaps[MOST_CULPRITS]; /* rising */
 	double probability;
 	const Explanation *likeliest;
 	/* By stop, on average: how the next run there would differ from the latest runs. */

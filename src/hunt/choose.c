@@ -9,11 +9,9 @@
  */
 #define BUILD_AVERSION 0.3
 
-/* A gap is split only if it holds a culprit at least this likely. */
+/* To split a gap that is less likely than this to hold a culprit, it must tell far more. */
 #define WORTH_A_BUILD 0.3
-
-/* That bar is halved after this many runs without a new commit, and goes on falling. */
-#define PATIENCE 40.0
+#define FAR_MORE 8.0
 
 /* Runs of one commit in a row, on a machine that has never jumped. One otherwise. */
 #define LONGEST_STREAK 4
@@ -36,7 +34,7 @@ static double information(const Outcome *outcomes, int count, double surprise)
 	mean /= total;
 	for (int i = 0; i < count; i++) {
 		double off = outcomes[i].forecast - mean, signal = off * off / (2 * surprise);
-		double most = 1 - log(outcomes[i].probability);
+		double most = DBL_EPSILON - log(MIN(outcomes[i].probability, 1));
 		gain += outcomes[i].probability * signal * most / (signal + most);
 	}
 	return gain;
@@ -70,14 +68,6 @@ static bool needs_a_break(const Belief *belief, int stop)
 	return streak >= (belief->profile.machine.jumps ? 1 : LONGEST_STREAK);
 }
 
-static double bar_for_builds(const Track *track)
-{
-	int since = 0;
-	while (since < track->run_count && !track->runs[track->run_count - 1 - since].cold)
-		since++;
-	return WORTH_A_BUILD * exp2(-(since + track->contrast_count) / PATIENCE);
-}
-
 int choose_split(const Belief *belief, const Inquiry *inquiry, int gap)
 {
 	const Stop *stops = belief->track.stops;
@@ -108,11 +98,13 @@ int choose_next(const Belief *belief, const Inquiry *inquiry)
 			next = position;
 		}
 	}
-	double bar = bar_for_builds(track);
+
 	for (int gap = 0; gap < track->gaps; gap++) {
-		if (belief->guilt[gap] <= bar || track_width(track, gap) == 1)
+		if (belief->guilt[gap] <= 0 || track_width(track, gap) == 1)
 			continue;
 		double worth = information_at(belief, gap, gap + 1) * unbuilt;
+		if (belief->guilt[gap] < WORTH_A_BUILD)
+			worth /= FAR_MORE;
 		int position = worth > best ? choose_split(belief, inquiry, gap) : NO_POSITION;
 		if (position != NO_POSITION) {
 			best = worth;

@@ -9,13 +9,13 @@
 /* Prior weights, beside 1 for a single wrong-way step anywhere. */
 #define NO_TERM_PRIOR 0.3
 #define FURTHER_TERM_PRIOR 0.2
-#define SLOPE_PRIOR 0.1
+#define SLOPE_PRIOR 0.04
 #define IMPROVEMENT_PRIOR 0.25
 
 /* Sizes are even in their logarithm, over this many factors of e, from this share of a threshold.
  */
 #define SIZE_RANGE 4.5
-#define SMALLEST_SIZE 0.75
+#define SMALLEST_SIZE 0.9
 
 /* A smaller step still counts, at this weight, once it stands this many errors from 0. */
 #define SMALL_STEP_PRIOR 0.05

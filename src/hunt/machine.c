@@ -26,7 +26,7 @@
 #define ROUGH_SHARE 0.3
 
 /* That belief about its noise is worth so many runs. */
-#define PRIOR_FREEDOM 4.0
+#define PRIOR_FREEDOM 6.0
 
 /* A stretch of fewer runs is a blip, and no sign of a machine that jumps. */
 #define LASTING 3
@@ -277,7 +277,7 @@ static double estimate_drift(const Machine *machine, const Track *track, const d
 {
 	static const struct {
 		double drift, prior;
-	} rates[] = { { 0, 1 }, { 0.006, 0.3 }, { 0.04, 0.3 }, { 0.25, 0.15 }, { 1.5, 0.03 } };
+	} rates[] = { { 0, 2 }, { 0.006, 0.3 }, { 0.04, 0.3 }, { 0.25, 0.15 }, { 1.5, 0.03 } };
 	double scores[G_N_ELEMENTS(rates)], best = -INFINITY, total = 0, root = 0;
 	for (size_t i = 0; i < G_N_ELEMENTS(rates); i++) {
 		scores[i] = score_drift(machine, track, heights, rates[i].drift);

@@ -169,6 +169,12 @@ static void fit_rises(Profile *profile, const Track *track)
 		fmax(profile->squares - vector_dot(pull, profile->rises, gaps), WEIGHT_FREEDOM);
 }
 
+/* The variance of the runs, over what their weights made it. */
+static double misfit(const Profile *profile)
+{
+	return profile->squares / fmax(profile->freedom - profile->gaps, 1);
+}
+
 static void update_noise(Profile *profile, const Track *track)
 {
 	double weights = 0, count = 0;
@@ -178,8 +184,8 @@ static void update_noise(Profile *profile, const Track *track)
 	}
 	for (int i = 0; i < track->contrast_count; i++, count++)
 		weights += track->contrasts[i].weight;
-	double misfit = profile->squares / fmax(profile->freedom - track->gaps, 1);
-	profile->machine.noise = sqrt(misfit * count / weights);
+
+	profile->machine.noise = sqrt(misfit(profile) * count / weights);
 }
 
 /* A stop whose runs were all set aside keeps the height that it had. */
@@ -218,6 +224,17 @@ void profile_init(Profile *profile, Track *track)
 	profile->surprise = profile->machine.noise * profile->machine.noise;
 	for (int gap = 0; gap < track_latest(track); gap++)
 		profile->anchor[gap] = 1;
+}
+
+double profile_total(const Profile *profile, double *error)
+{
+	double total = 0, variance = 0;
+	for (int gap = 0; gap < profile->gaps; gap++)
+		total += profile->rises[gap];
+	for (int i = 0; i < profile->gaps * profile->gaps; i++)
+		variance += profile->covariance[i];
+	*error = sqrt(fmax(variance, 0) * misfit(profile));
+	return total;
 }
 
 void profile_release(Profile *profile)

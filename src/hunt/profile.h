@@ -31,4 +31,7 @@ void profile_init(Profile *profile, Track *track);
 void profile_release(Profile *profile);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Profile, profile_release)
 
+/* The rise of the whole line; `*error` gets its standard error. */
+double profile_total(const Profile *profile, double *error);
+
 #endif

@@ -51,10 +51,11 @@ static const Scenario scenarios[] = {
 static const struct {
 	const char *name;
 	void (*run)(World *world, Outcome *outcome);
-} methods[] = { { "adaptive", hunt_adaptively },
-		{ "classic", hunt_classically },
-		{ "medians", bisect_medians },
-		{ "pinpoint", follow_pinpoint } };
+	int hunts; /* in a row, unless told; the classic search takes ten times as many runs */
+} methods[] = { { "adaptive", hunt_adaptively, 1000 },
+		{ "classic", hunt_classically, 50 },
+		{ "medians", bisect_medians, 1000 },
+		{ "pinpoint", follow_pinpoint, 1000 } };
 
 typedef struct {
 	int hunts, seed;
@@ -62,6 +63,7 @@ typedef struct {
 } Options;
 
 typedef struct {
+	int hunts;
 	double right, builds, runs, unfinished;
 	double named, guilty, stated;
 	double decisions, seconds, slowest;
@@ -89,8 +91,8 @@ static void tally_hunt(Tally *tally, const World *world, const Outcome *outcome)
 
 static Tally simulate(const Scenario *scenario, size_t method, const Options *options)
 {
-	Tally tally = { 0 };
-	for (int hunt = 0; hunt < options->hunts; hunt++) {
+	Tally tally = { .hunts = options->hunts ? options->hunts : methods[method].hunts };
+	for (int hunt = 0; hunt < tally.hunts; hunt++) {
 		World world;
 		world_init(&world, scenario,
 			   (guint32)options->seed * SEEDS_PER_SET + g_str_hash(scenario->name) +
@@ -104,9 +106,10 @@ static Tally simulate(const Scenario *scenario, size_t method, const Options *op
 	return tally;
 }
 
-static void print_row(const Scenario *scenario, size_t method, const Tally *tally, int hunts)
+static void print_row(const Scenario *scenario, size_t method, const Tally *tally)
 {
-	printf("%-14s %-9s %6.1f%% %7.1f %6.0f", scenario->name, methods[method].name,
+	int hunts = tally->hunts;
+	printf("%-14s %-9s %5d %6.1f%% %7.1f %6.0f", scenario->name, methods[method].name, hunts,
 	       100 * tally->right / hunts, tally->builds / hunts, tally->runs / hunts);
 	if (scenario->steps[0] > 0 && scenario->steps[1] == 0)
 		printf(" %6.0f", ceil(FLOOR_FACTOR * log(scenario->commits) *
@@ -132,9 +135,9 @@ static bool is_wanted(const char *name, char **prefixes)
 static void print_table(const Options *options, char **prefixes)
 {
 	double named = 0, guilty = 0, stated = 0;
-	printf("%-14s %-9s %7s %7s %6s %6s %7s %6s %8s %8s %8s %8s\n", "row", "method", "right",
-	       "builds", "runs", "floor", "stopped", "named", "innocent", "expected", "mean ms",
-	       "most ms");
+	printf("%-14s %-9s %5s %7s %7s %6s %6s %7s %6s %8s %8s %8s %8s\n", "row", "method", "hunts",
+	       "right", "builds", "runs", "floor", "stopped", "named", "innocent", "expected",
+	       "mean ms", "most ms");
 	for (size_t row = 0; row < G_N_ELEMENTS(scenarios); row++) {
 		Scenario scenario = scenario_with_defaults(&scenarios[row]);
 		for (size_t method = 0; method < G_N_ELEMENTS(methods); method++) {
@@ -142,7 +145,7 @@ static void print_table(const Options *options, char **prefixes)
 			    (options->method && strcmp(options->method, methods[method].name) != 0))
 				continue;
 			Tally tally = simulate(&scenario, method, options);
-			print_row(&scenario, method, &tally, options->hunts);
+			print_row(&scenario, method, &tally);
 			if (methods[method].run != hunt_adaptively)
 				continue;
 			named += tally.named;
@@ -158,9 +161,9 @@ static void print_table(const Options *options, char **prefixes)
 
 int main(int argc, char **argv)
 {
-	Options options = { .hunts = 1000 };
+	Options options = { 0 };
 	const GOptionEntry entries[] = { { "hunts", 'n', 0, G_OPTION_ARG_INT, &options.hunts,
-					   "Hunts in a row (1000)", "N" },
+					   "Hunts in a row (1000; classic 50)", "N" },
 					 { "seed", 's', 0, G_OPTION_ARG_INT, &options.seed,
 					   "Another set of histories", "N" },
 					 { "method", 'm', 0, G_OPTION_ARG_STRING, &options.method,
@@ -169,9 +172,9 @@ int main(int argc, char **argv)
 	g_autoptr(GOptionContext) context = g_option_context_new("[ROW-PREFIX...]");
 	g_autoptr(GError) error = NULL;
 	g_option_context_add_main_entries(context, entries, NULL);
-	if (!g_option_context_parse(context, &argc, &argv, &error) || options.hunts < 1) {
+	if (!g_option_context_parse(context, &argc, &argv, &error) || options.hunts < 0) {
 		fprintf(stderr, "simulate: %s\n",
-			error ? error->message : "--hunts must be 1 or more");
+			error ? error->message : "--hunts must not be negative");
 		return 2;
 	}
 	print_table(&options, argv + 1);
