@@ -3,25 +3,21 @@
 #include "base/containers.h"
 #include "hunt/choose.h"
 #include "hunt/split.h"
-#include "stats/estimate.h"
+#include "hunt/turns.h"
 #include "stats/sequential.h"
 
-/* Runs at each end before anything is worked out, and in all before the ends are called equal. */
+/* Runs at each end before anything is worked out, and in all before the ends are judged. */
 #define FIRST_RUNS 3
-#define FEWEST_FOR_NO_CHANGE 16
+#define FEWEST_TO_JUDGE 16
 
 /* The share of the allowed risk that each verdict may take. The rest is for faults of the model. */
 #define FOUND_RISK 0.45
 #define GRADUAL_RISK 0.3
 #define NO_CHANGE_RISK 0.08
-#define ALARM_RISK 0.03
+#define ENDS_RISK 0.03
 
 /* How sure that the ends differ the search must be to start building. */
 #define WORTH_NARROWING 0.75
-
-/* Turns from a culprit to its parent or back that must show its step, and if the machine jumps. */
-#define TURNS 3
-#define TURNS_IF_JUMPY 8
 
 /* A slope is split until no gap holds more than this share of it, or the noise, or a threshold. */
 #define SLOPE_SHARE 0.05
@@ -45,6 +41,7 @@ typedef struct {
 	const Answer *answer; /* the likeliest */
 	Finding *finding;
 	double risk;
+	double real; /* the probability that the ends really differ */
 } Search;
 
 static double amount_of(const Belief *belief, double height, double rise)
@@ -168,32 +165,6 @@ static bool flush_out(const Search *search)
 	       ask(search, PHASE_CONFIRMING, less_known_side(belief, gap));
 }
 
-/*
- * Whether the step shows between runs of the two commits that directly follow each other. This
- * holds whatever the machine did in the rest of the hunt, and however that was misjudged.
- */
-static bool shows_in_turns(const Belief *belief, const Term *step)
-{
-	const Track *track = &belief->track;
-	if (track->contrast_count)
-		return true;
-	g_autofree double *rises = g_new(double, track->run_count);
-	int count = 0;
-	for (const Run *run = track->runs + 1; run < track->runs + track->run_count; run++) {
-		const Run *before = run - 1;
-		bool turn = MIN(run->stop, before->stop) == step->gap &&
-			    MAX(run->stop, before->stop) == step->gap + 1;
-		if (turn && !run->jump && run->weight > 0 && before->weight > 0)
-			rises[count++] =
-				(run->height - before->height) * (run->stop - before->stop);
-	}
-	if (count < (belief->profile.machine.jumps ? TURNS_IF_JUMPY : TURNS))
-		return false;
-	/* Rounding can leave most turns level, and a disturbance can spoil the mean. */
-	return fmax(estimate(AGGREGATE_MEDIAN, rises, count),
-		    estimate(AGGREGATE_MEAN, rises, count)) > REAL_SHARE * step->size;
-}
-
 static bool is_confirmed(const Search *search, int gap)
 {
 	const Belief *belief = search->belief;
@@ -201,7 +172,7 @@ static bool is_confirmed(const Search *search, int gap)
 	double threshold = belief->thresholds[gap];
 	return step.size >= threshold &&
 	       step.size - MARGIN_ERRORS * step.error > REAL_SHARE * threshold &&
-	       shows_in_turns(belief, &step);
+	       turns_show_step(belief, gap);
 }
 
 /*
@@ -253,6 +224,7 @@ static void conclude(const Search *search)
 	const Belief *belief = search->belief;
 	const Stop *stops = belief->track.stops;
 	Finding *finding = search->finding;
+	finding->ends_differ = true;
 	finding->state = search->answer->count ? HUNT_FOUND : HUNT_GRADUAL;
 	finding->confidence = fmin(search->answer->probability, MOST_CONFIDENCE);
 	for (int i = 0; i < search->answer->count; i++) {
@@ -298,17 +270,23 @@ static bool narrow(const Search *search)
 	if (confirm(search) || retry_doubtful(search) || unmask(search) ||
 	    (search->inquiry->rules->thorough && flush_out(search)))
 		return true;
-	if (!search->finding->ends_differ)
+	if (search->real < 1 - search->risk * ENDS_RISK)
 		return ask(search, PHASE_CONFIRMING, inquiry_next_end(search->inquiry));
 	conclude(search);
 	return false;
+}
+
+/* To say so before the end takes a check of its own, since no culprit has been confirmed yet. */
+static bool is_alarming(const Search *search)
+{
+	return search->real >= 1 - search->risk * ENDS_RISK && turns_show_rise(search->belief);
 }
 
 /* The explanations lean towards no change at all, so the plain estimate must agree with them. */
 static bool ends_agree(const Search *search, double reaches)
 {
 	const Belief *belief = search->belief;
-	if (belief->track.run_count < FEWEST_FOR_NO_CHANGE && !belief->track.contrast_count)
+	if (belief->track.run_count < FEWEST_TO_JUDGE && !belief->track.contrast_count)
 		return false;
 	double error, total = profile_total(&belief->profile, &error);
 	if (belief_is_precise(error, belief->threshold))
@@ -347,12 +325,10 @@ void adaptive_search(const Inquiry *inquiry, Finding *finding)
 	Search search = { inquiry, &belief, array_data(Answer, belief.answers), finding,
 			  1 - inquiry->rules->confidence };
 	report_estimates(&search);
-	double real = belief.heights[belief.track.gaps] >= belief.threshold
-			      ? belief_in_rise(&belief, REAL_SHARE * belief.threshold)
-			      : 0;
-	finding->ends_differ = real >= 1 - search.risk * ALARM_RISK;
-	bool worth_narrowing = finding->ends_differ || real >= WORTH_NARROWING;
-	if (worth_narrowing ? narrow(&search) : compare_ends(&search))
+	if (belief.heights[belief.track.gaps] >= belief.threshold)
+		search.real = belief_in_rise(&belief, REAL_SHARE * belief.threshold);
+	finding->ends_differ = is_alarming(&search);
+	if (search.real >= WORTH_NARROWING ? narrow(&search) : compare_ends(&search))
 		report_windows(&search);
 	report_hiding(&search);
 }

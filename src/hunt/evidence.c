@@ -28,7 +28,13 @@ void evidence_add(Evidence *evidence, Reading reading)
 {
 	NodeEvidence *node = &evidence->nodes[reading.node];
 	evidence->sitting = MAX(evidence->sitting, reading.sitting);
-	node->hung = isinf(reading.value);
+	/* One timeout of a commit that has just been seen to finish is the machine's doing. */
+	bool excused =
+		node->values && node->sitting == reading.sitting && !node->stalled && !node->hung;
+	node->stalled = isinf(reading.value);
+	if (node->stalled && excused)
+		return;
+	node->hung = node->stalled;
 	if (node->values && node->sitting != reading.sitting && !node->hung)
 		g_array_set_size(node->values, 0);
 	node->sitting = reading.sitting;

@@ -13,6 +13,7 @@ typedef struct {
 	int runs;               /* finite readings, of all sittings */
 	double lowest, highest; /* of those */
 	bool failed, hung, built;
+	bool stalled;  /* its latest run timed out */
 	bool compared; /* it takes part in a Difference */
 } NodeEvidence;
 

@@ -313,6 +313,7 @@ static double total_error(const Explainer *explainer, const Explanation *explana
 			  const double *covariance)
 {
 	const Background *background = &explainer->backgrounds[explanation->wander];
+	g_assert(background->products);
 	const double *slope = &background->products[explainer->gaps * (explainer->gaps + 1)];
 	double wander = background->variance, own[MOST_TERMS], spread[MOST_TERMS];
 	for (int i = 0; i < explanation->count; i++)

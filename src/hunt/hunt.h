@@ -69,7 +69,7 @@ typedef struct {
 	HuntPhase phase;
 	int next;            /* the node to run once, while running */
 	double steps_left;   /* an estimate of the runs to come; NaN if there is none */
-	bool ends_differ;    /* the wrong way, by enough to hunt */
+	bool ends_differ;    /* surely, the wrong way, and by enough to hunt */
 	double good, bad;    /* the values at the ends; NaN until known */
 	Criterion criterion; /* as applied, with an automatic threshold worked out */
 	bool noisy;          /* repeats of a commit have disagreed */

@@ -8,6 +8,9 @@
 #define ROUGH_ROUNDS 6
 #define REVIEWS 2
 
+/* With this many runs the first heights are good, and one review keeps a decision quick. */
+#define MANY_RUNS 2000
+
 /* A rise that nothing measures is taken as 0, give or take this many spans. */
 #define UNKNOWN_RISE 3.0
 
@@ -147,7 +150,7 @@ static void sum_contrasts(Profile *profile, const Track *track, double *sums)
 static void fit_rises(Profile *profile, const Track *track)
 {
 	int gaps = track->gaps, width = gaps + 1;
-	g_autofree double *errors = g_new(double, track->run_count *(width + 1));
+	g_autofree double *errors = g_new0(double, track->run_count *(width + 1));
 	g_autofree double *sums = g_new0(double, width *width);
 	g_autofree double *pull = g_new(double, gaps);
 	profile->squares = profile->freedom =
@@ -177,12 +180,13 @@ static double misfit(const Profile *profile)
 
 static void update_noise(Profile *profile, const Track *track)
 {
-	double weights = 0, count = 0;
+	double weights = 0;
+	int count = track->contrast_count;
 	for (int i = 0; i < track->run_count; i++) {
 		weights += track->runs[i].weight;
 		count += track->runs[i].weight > 0;
 	}
-	for (int i = 0; i < track->contrast_count; i++, count++)
+	for (int i = 0; i < track->contrast_count; i++)
 		weights += track->contrasts[i].weight;
 
 	profile->machine.noise = sqrt(misfit(profile) * count / weights);
@@ -210,7 +214,7 @@ void profile_init(Profile *profile, Track *track)
 			      .machine = machine_guess(track) };
 	g_autofree double *heights = g_new0(double, gaps + 1);
 	rough_heights(track, profile->machine.noise, heights);
-	for (int review = 0; review < REVIEWS; review++) {
+	for (int left = track->run_count < MANY_RUNS ? REVIEWS : 1; left > 0; left--) {
 		profile->machine.noise = fmax(profile->machine.noise, machine_least_noise(track));
 		flatten_unproven(track, heights);
 		machine_review(&profile->machine, track, heights);

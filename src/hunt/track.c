@@ -90,7 +90,7 @@ static int stop_of(const Track *track, int node)
 
 static void gather_runs(Track *track, const Evidence *evidence)
 {
-	track->runs = g_new(Run, evidence->readings->len);
+	track->runs = g_new0(Run, evidence->readings->len);
 	for (int i = 0, previous = -1, sitting = 0; i < (int)evidence->readings->len; i++) {
 		const Reading *reading = &array_data(Reading, evidence->readings)[i];
 		int stop = stop_of(track, reading->node);

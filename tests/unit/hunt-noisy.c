@@ -238,8 +238,20 @@ static bool nothing_under_load(History *history)
 	return blames_nobody(history);
 }
 
+static double time_out_once(const History *history, int commit, double value)
+{
+	return commit == 64 && history->commits[commit].runs == 2 ? INFINITY : value;
+}
+
+static bool one_timeout(History *history)
+{
+	history->disturb = time_out_once;
+	return finds(history, 60);
+}
+
 static void the_machine_is_not_blamed_on_a_commit(void **state G_GNUC_UNUSED)
 {
+	usually(one_timeout);
 	usually(many_sittings);
 	usually(step_under_load);
 	usually(nothing_under_load);
