@@ -4,10 +4,11 @@
 #include "hunt/split.h"
 
 /*
- * What a first run tells is divided by 1 + this x log(1 + the cost of its build in runs). Most
- * builds are needed sooner or later, and serve many runs, so the full cost would overcharge.
+ * What a first run tells is divided by LEAST_AVERSION + BUILD_AVERSION log(1 + a build's cost in
+ * runs). Most builds are needed sooner or later, so their full cost would overcharge.
  */
-#define BUILD_AVERSION 0.3
+#define LEAST_AVERSION 1.35
+#define BUILD_AVERSION 0.15
 
 /* To split a gap that is less likely than this to hold a culprit, it must tell far more. */
 #define WORTH_A_BUILD 0.3
@@ -87,7 +88,8 @@ int choose_in_turn(const Belief *belief, int a, int b)
 int choose_next(const Belief *belief, const Inquiry *inquiry)
 {
 	const Track *track = &belief->track;
-	double unbuilt = 1 / (1 + BUILD_AVERSION * log1p(inquiry->build_cost)), best = -1;
+	double unbuilt = 1 / (LEAST_AVERSION + BUILD_AVERSION * log1p(inquiry->build_cost)),
+	       best = -1;
 	int next = track->line->last;
 	for (int stop = 0; stop <= track->gaps; stop++) {
 		int position = track->stops[stop].position;

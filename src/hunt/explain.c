@@ -8,7 +8,7 @@
 
 /* Prior weights, beside 1 for a single wrong-way step anywhere. */
 #define NO_TERM_PRIOR 0.3
-#define FURTHER_TERM_PRIOR 0.2
+#define FURTHER_TERM_PRIOR 0.15
 #define SLOPE_PRIOR 0.04
 #define IMPROVEMENT_PRIOR 0.25
 
