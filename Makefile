@@ -14,6 +14,7 @@ LINK = $(LDFLAGS) -Wl,--as-needed $(shell pkg-config --libs $(LIBRARIES)) -lm $(
 SOURCES = $(wildcard src/*/*.c)
 ARCHIVE = $(BUILD)/libcrucible.a
 UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
+SIMULATOR = $(BUILD)/simulate
 # Puts the program where git finds it.
 WITH_PROGRAM = PATH="$(abspath $(dir $(PROGRAM))):$$PATH"
 
@@ -37,6 +38,9 @@ $(BUILD)/%.o: %.c | libraries
 $(BUILD)/tests/unit/%: $(BUILD)/tests/unit/%.o $(ARCHIVE)
 	$(CC) $(CFLAGS) -o $@ $^ $(LINK) -lcmocka
 
+$(SIMULATOR): $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/bench/simulate/*.c)) $(ARCHIVE)
+	$(CC) $(CFLAGS) -o $@ $^ $(LINK)
+
 libraries:
 	@tests/packages --check build
 
@@ -59,8 +63,10 @@ demo:
 	@$(MAKE) -s -j"$$(getconf _NPROCESSORS_ONLN)" all
 	@$(WITH_PROGRAM) tests/demo
 
-bench: $(PROGRAM)
+bench: $(PROGRAM) $(SIMULATOR)
 	@tests/packages bench
+	$(SIMULATOR)
+	$(WITH_PROGRAM) tests/bench/timings
 	$(WITH_PROGRAM) tests/bench/overhead
 	$(WITH_PROGRAM) tests/bench/commands
 
@@ -80,4 +86,4 @@ clean:
 flags:
 	@echo $(COMPILE)
 
--include $(wildcard $(BUILD)/*.d $(BUILD)/*/*/*.d)
+-include $(wildcard $(BUILD)/*.d $(BUILD)/*/*/*.d $(BUILD)/*/*/*/*.d)
