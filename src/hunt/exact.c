@@ -3,11 +3,14 @@
 #include "base/containers.h"
 #include "hunt/split.h"
 
+/* A stretch this near the threshold may hold a culprit beside a small improvement. */
+#define NEARLY 0.75
+
 typedef struct {
 	const Line *line;
 	const Evidence *evidence;
 	Finding *finding;
-	int next, next_improving; /* positions */
+	int next, next_unlikely; /* positions */
 	bool blocked;
 } Search;
 
@@ -51,13 +54,15 @@ static void examine(Search *search, int from, int to)
 	if (!worse)
 		finding->hiding = fmax(finding->hiding,
 				       criterion_worsening(&finding->criterion, before, after));
-	if (!worse && !criterion_reaches(&finding->criterion, before, after - before))
+	bool rises = criterion_worsening(&finding->criterion, before, after) > 0;
+	if (!worse && !criterion_reaches(&finding->criterion, before,
+					 (after - before) / (rises ? NEARLY : 1)))
 		return;
 	int split = split_between(search->line, search->evidence, from, to);
 	if (split != NO_POSITION)
 		finding->steps_left += ceil(log2(to - from));
 	if (!worse) {
-		ask(&search->next_improving, split);
+		ask(&search->next_unlikely, split);
 		return;
 	}
 	if (to == from + 1)
@@ -81,7 +86,7 @@ static void narrow(Search *search)
 			from = to;
 		}
 	}
-	ask(&search->next, search->next_improving);
+	ask(&search->next, search->next_unlikely);
 	finding->phase = PHASE_NARROWING;
 	finding->next = search->next;
 	if (search->next != NO_POSITION)

@@ -4,6 +4,7 @@
 #include "hunt/adaptive.h"
 #include "hunt/classic.h"
 #include "hunt/exact.h"
+#include "hunt/merged.h"
 #include "hunt/repeat.h"
 
 /* The prior of a commit that probably changes nothing. */
@@ -14,6 +15,9 @@
 
 /* Under noise, a merge is blamed beside its branches only for a change of this many margins. */
 #define MERGE_MARGINS 1.5
+
+/* A fork this many times the level at the merge is well beyond noise. */
+#define HIGHER_FORK 1.25
 
 const char *const strategy_names[] = { "adaptive", "classic", NULL };
 const char *const hunt_phase_names[] = { "sampling", "narrowing", "confirming", NULL };
@@ -199,24 +203,15 @@ static Criterion branch_criterion(const Criterion *criterion, const Step *step)
 	return branch;
 }
 
-/*
- * Where branches have merged each other, one can lead to culprits that entered the line earlier,
- * or by another branch. Drops those from index `first` on, and returns the sum of their changes.
- */
-static double drop_repeated(GArray *culprits, guint first, const Line *line, int position)
+/* A branch that forked at a higher level would need a larger change to reach a percentage. */
+static Criterion at_fork(const Criterion *criterion, const Step *step, double fork)
 {
-	double change = 0;
-	for (guint i = culprits->len; i-- > first;) {
-		const Culprit *culprit = &array_data(Culprit, culprits)[i];
-		bool repeated = !line_brings(line, position, culprit->node);
-		for (guint j = first; j < i; j++)
-			repeated |= array_data(Culprit, culprits)[j].node == culprit->node;
-		if (repeated) {
-			change += culprit->after - culprit->before;
-			g_array_remove_index(culprits, i);
-		}
+	Criterion adjusted = *criterion;
+	if (fabs(fork) > HIGHER_FORK * fabs(step->before)) {
+		adjusted.threshold = criterion_amount(criterion, step->before);
+		adjusted.relative = false;
 	}
-	return change;
+	return adjusted;
 }
 
 /* Shares a step out between the branches that were merged there, and the commit itself. */
@@ -231,7 +226,9 @@ static void apportion(Hunt *hunt, Line *line, const Step *step, const Criterion 
 		line_branches(line, hunt->graph, &hunt->evidence, step->position);
 	ptr_array_each (Line, branch, branches) {
 		g_auto(Finding) finding;
-		finding_init(&finding, &branch_rule);
+		Criterion rule = at_fork(&branch_rule, step,
+					 evidence_value(&hunt->evidence, branch->nodes[0]));
+		finding_init(&finding, &rule);
 		explore(hunt, branch, &finding);
 		settled &= !isnan(finding.bad - finding.good) &&
 			   !(hunt->status.noisy && finding.state == HUNT_RUNNING);
@@ -239,7 +236,10 @@ static void apportion(Hunt *hunt, Line *line, const Step *step, const Criterion 
 		own.before += finding.bad - finding.good;
 		own.margin = hypot(own.margin, finding.margin);
 	}
-	own.before -= drop_repeated(hunt->status.culprits, first, line, step->position);
+	own.before -= merged_drop_repeated(hunt->status.culprits, first, line, step->position);
+	if (settled && fabs(own.after - own.before) > MERGE_MARGINS * own.margin)
+		explained &= merged_drop_unbrought(hunt->status.culprits, first, step,
+						   own.before - own.after);
 	for (guint i = first; i < hunt->status.culprits->len; i++)
 		array_data(Culprit, hunt->status.culprits)[i].confidence *= step->confidence;
 	bool adds_more = criterion_regressed(&branch_rule, own.before, own.after) &&
@@ -248,7 +248,7 @@ static void apportion(Hunt *hunt, Line *line, const Step *step, const Criterion 
 		g_array_append_val(hunt->status.suspects, ((Suspect){ own.node, NAN }));
 	else if (!branches->len || adds_more)
 		g_array_append_val(hunt->status.culprits, own);
-	else if (!explained) /* Neither side is enough alone: bringing them together did it. */
+	else if (!explained) /* No branch accounts for it: bringing them together did it. */
 		g_array_append_val(hunt->status.culprits,
 				   ((Culprit){ own.node, step->before, step->after, own.confidence,
 					       step->margin }));

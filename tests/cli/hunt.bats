@@ -293,3 +293,10 @@ interrupt() {
 	crucible 0 bisect --good good --size parts --threshold 5% --json
 	culprits culprit
 }
+
+@test "a small improvement beside a culprit does not hide it" {
+	levels 5x1000 990 1045 9x1045 2000
+	configure
+	crucible 0 bisect --good c0 --json
+	culprits c6 c16
+}

@@ -1,0 +1,22 @@
+/* Which of the culprits found on merged branches the merge really brought. Private to src/hunt. */
+#ifndef CRUCIBLE_HUNT_MERGED_H
+#define CRUCIBLE_HUNT_MERGED_H
+
+#include "hunt/line.h"
+
+/* In both, the branches' culprits are those of `culprits` from index `first` on. */
+
+/*
+ * Where branches have merged each other, one can lead to culprits that entered the line earlier,
+ * or by another branch. Drops those, and returns the sum of their changes.
+ */
+double merged_drop_repeated(GArray *culprits, guint first, const Line *line, int position);
+
+/*
+ * A merge that moved much less than its branches, by `shortfall`, left some of their commits out:
+ * they were cherry-picked before, say. Drops those whose changes add up to the shortfall. If none
+ * do, drops them all and returns false, since only the merge is then known to be to blame.
+ */
+bool merged_drop_unbrought(GArray *culprits, guint first, const Step *step, double shortfall);
+
+#endif
