@@ -88,8 +88,8 @@ static void print_suspects(const Page *page)
 	for (guint i = 0; i < MIN(suspects->len, SUSPECTS_SHOWN); i++) {
 		double probability = array_data(double, page->report->probabilities)[i];
 		table_cell(&table, STYLE_ID, SHORT_ID, (char *)suspects->pdata[i]);
-		table_cell(&table, STYLE_PLAIN, isnan(probability) ? "" : "%.1f%%",
-			   100 * probability);
+		g_autofree char *percent = g_strdup_printf("%.1f%%", 100 * probability);
+		table_cell(&table, STYLE_PLAIN, "%s", isnan(probability) ? "" : percent);
 		table_cell(&table, STYLE_PLAIN, "%s",
 			   present_subject(page->out,
 					   commits_find(page->commits, suspects->pdata[i])));

@@ -65,11 +65,11 @@ typedef enum {
 } KeyType;
 
 typedef struct {
-	Scope scope;
 	const char *name;
+	Scope scope;
 	KeyType type;
 	bool repeats;
-	size_t offset;
+	unsigned offset;
 	unsigned executors; /* a bit for each that it applies to; 0: all */
 	/* As a flag of `bisect` and `init`, if it is one. */
 	const char *flag, *argument, *help;

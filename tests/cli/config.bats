@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 
 load helpers
+stderr='' # set by crucible
 
 # refused MESSAGE LINE...: a config that ends in these lines.
 refused() {

@@ -2,6 +2,7 @@
 # shellcheck disable=SC2016 # commands are for the build's shell
 
 load helpers
+stderr='' # set by crucible
 
 # series NAME VALUE...: adds one value to each of c0, c1...
 series() {

@@ -2,6 +2,7 @@
 # shellcheck disable=SC2016 # commands are for the build's shell
 
 load helpers
+stderr='' # set by crucible
 
 # measures FLAG...: the value at HEAD under this recipe, in $output.
 measures() {
@@ -20,14 +21,14 @@ unreadable() {
 
 @test "filesize adds up globs and directories, each file once" {
 	levels 1
-	local build='mkdir -p out/deep && truncate -s 10 out/a.js && truncate -s 200 out/deep/b.js && truncate -s 3000 out/c.css && ln -s a.js out/link.js'
-	measures --build "$build" --size 'out/*.js'
+	local files='mkdir -p out/deep && truncate -s 10 out/a.js && truncate -s 200 out/deep/b.js && truncate -s 3000 out/c.css && ln -s a.js out/link.js'
+	measures --build "$files" --size 'out/*.js'
 	json '[.value, .unit]' '[10,"B"]'
-	measures --build "$build" --size 'out/**/*.js'
+	measures --build "$files" --size 'out/**/*.js'
 	json .value 210
-	measures --build "$build" --size out --size out/a.js
+	measures --build "$files" --size out --size out/a.js
 	json .value 3210
-	unreadable "no file matches 'out/*.wasm'" --build "$build" --size 'out/*.wasm'
+	unreadable "no file matches 'out/*.wasm'" --build "$files" --size 'out/*.wasm'
 }
 
 @test "sections are counted in objects, archives and a foreign target's files" {

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 
 load helpers
+stderr='' # set by crucible
 
 NOTES=refs/notes/crucible/measurements
 
