@@ -43,7 +43,7 @@ static GPtrArray *prepare(Cli *cli, Runner *runner, const Options *options, GErr
 	return runner_prepare_all(runner, summaries, error);
 }
 
-/* Without a second commit it is the work tree, if that differs from HEAD: as with `git diff`. */
+/* Without a second commit it is the work tree, as with `git diff`, unless HEAD will do. */
 static bool resolve_sides(Cli *cli, Runner *runner, const Options *options,
 			  ComparingRequest *request, GError **error)
 {
@@ -53,7 +53,9 @@ static bool resolve_sides(Cli *cli, Runner *runner, const Options *options,
 				  "--uncommitted is the second side; leave out '%s'", cli->args[1]);
 	request->base = cli_resolve(cli, cli->args[0], error);
 	request->head = request->base ? cli_resolve(cli, cli->args[1], error) : NULL;
-	if (!request->head || cli->args[1] || !(options->uncommitted || repo_is_dirty(repo)))
+	if (!request->head || cli->args[1] ||
+	    !(options->uncommitted || (request->base == request->head && repo->work_tree) ||
+	      repo_is_dirty(repo)))
 		return request->head != NULL;
 	g_autofree char *snapshot = snapshot_work_tree(repo, request->head, error);
 	request->head = runner->unrecorded = g_intern_string(snapshot);
@@ -64,7 +66,7 @@ static const char *interval(Output *out, const Comparison *result, const char *u
 {
 	if (!(result->high > result->low) || !isfinite(result->high - result->low))
 		return "";
-	bool relative = result->base != 0;
+	bool relative = result->high - result->low < fabs(result->base);
 	g_autofree char *low = relative ? unit_format_percent(result->low / fabs(result->base))
 					: unit_format_signed(result->low, unit);
 	g_autofree char *high = relative ? unit_format_percent(result->high / fabs(result->base))
@@ -107,7 +109,7 @@ static void print_text(Output *out, const ComparingRequest *request, bool uncomm
 	out_table(out, "", &table);
 	if (unsure)
 		out_line(out, "unsure: the runs were too few for this noise; a larger --budget "
-			      "allows more");
+			      "allows more, and a larger --threshold needs fewer");
 }
 
 static cJSON *document(const ComparingRequest *request, const Runner *runner, Cost start,

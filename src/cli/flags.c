@@ -187,8 +187,8 @@ bool confidence_parse(const char *text, double *confidence, GError **error)
 	bool readable = !text || (quantity_parse(text, &given, NULL) &&
 				  (!*given.unit || !strcmp(given.unit, "%")));
 	*confidence = *given.unit || given.value > 1 ? given.value / 100 : given.value;
-	return (readable && *confidence >= 0.5 && *confidence <= 0.99999) ||
+	return (readable && *confidence >= 0.5 && *confidence <= 0.999 + DBL_EPSILON) ||
 	       error_fail(error, ERROR_INPUT,
-			  "'%s' is no confidence; give one from 50%% to 99.999%%, such as 99%%",
+			  "'%s' is no confidence; give one from 50%% to 99.9%%, such as 99%%",
 			  text);
 }

@@ -5,6 +5,7 @@
 #include "view/documents.h"
 
 #define SUSPECTS_SHOWN 10
+#define LEAST_SHOWN 0.001 /* probability */
 #define ROUNDING 1e-12
 
 typedef struct {
@@ -81,12 +82,16 @@ static void print_slope(const Page *page)
 static void print_suspects(const Page *page)
 {
 	const GPtrArray *suspects = page->report->record->suspects;
-	if (!suspects->len)
+	const double *probabilities = array_data(double, page->report->probabilities);
+	guint shown = 0;
+	while (shown < MIN(suspects->len, SUSPECTS_SHOWN) && !(probabilities[shown] < LEAST_SHOWN))
+		shown++;
+	if (!shown)
 		return;
-	out_line(page->out, "%u suspect%s left:", suspects->len, text_plural(suspects->len));
+	out_line(page->out, "suspect%s:", text_plural(shown));
 	Table table = table_new("lrl");
-	for (guint i = 0; i < MIN(suspects->len, SUSPECTS_SHOWN); i++) {
-		double probability = array_data(double, page->report->probabilities)[i];
+	for (guint i = 0; i < shown; i++) {
+		double probability = probabilities[i];
 		table_cell(&table, STYLE_ID, SHORT_ID, (char *)suspects->pdata[i]);
 		g_autofree char *percent = g_strdup_printf("%.1f%%", 100 * probability);
 		table_cell(&table, STYLE_PLAIN, "%s", isnan(probability) ? "" : percent);
@@ -95,8 +100,9 @@ static void print_suspects(const Page *page)
 					   commits_find(page->commits, suspects->pdata[i])));
 	}
 	out_table(page->out, "  ", &table);
-	if (suspects->len > SUSPECTS_SHOWN)
-		out_line(page->out, "  and %u more", suspects->len - SUSPECTS_SHOWN);
+	if (suspects->len > shown)
+		out_line(page->out, "  and %u %s", suspects->len - shown,
+			 isnan(probabilities[shown]) ? "more" : "less likely");
 }
 
 static void print_remainder(const Page *page)
@@ -153,7 +159,9 @@ static void print_footer(const Page *page)
 		out_line(page->out, "one run is noisy by about %.2g%%", 100 * report->noise);
 	if (report->noisy && isfinite(report->hiding) &&
 	    (state == HUNT_FOUND || state == HUNT_NO_CHANGE))
-		out_line(page->out, "a %schange of up to %s (%.2g%%) could still be hiding%s",
+		out_line(page->out,
+			 "a %schange of up to %s (%.2g%%) could still be hiding, or two that "
+			 "cancel out%s",
 			 state == HUNT_FOUND ? "further " : "",
 			 present_value(page->out, report->hiding, page->unit),
 			 100 * report->hiding / fabs(baseline),

@@ -71,6 +71,13 @@ static void settle_shift(Search *search, const Sample *ends)
 		search->shift = fmin(search->shift, fmax(room, smallest));
 }
 
+/* Every test on the way has to be right, so they share the risk. */
+static double risk_per_test(const Inquiry *inquiry)
+{
+	double tests = WINDOWS + ceil(log2(fmax(1, (double)inquiry->line->last / WINDOWS)));
+	return (1 - inquiry->rules->confidence) / tests;
+}
+
 static Test test_noisy(Search *search, int position)
 {
 	const Track *track = &search->track;
@@ -84,7 +91,7 @@ static Test test_noisy(Search *search, int position)
 		settle_shift(search, &sample);
 	double height = search->base + sample.mean, value = scale_value(&track->scale, height);
 	double margin = MARGIN_ERRORS * sample.deviation / sqrt(sample.count);
-	double confidence = search->inquiry->rules->confidence;
+	double confidence = 1 - risk_per_test(search->inquiry);
 	double ratio = sample_log_ratio(&sample, search->shift);
 	Test test = { ratio > 0 ? VERDICT_BAD : VERDICT_GOOD, value,
 		      fabs(scale_value(&track->scale, height + margin) - value) };
@@ -169,9 +176,8 @@ static void conclude(Search *search, const Bracket *bracket)
 	Finding *finding = search->finding;
 	Step step = { bracket->to, bracket->before.value, bracket->after.value, 1,
 		      hypot(bracket->before.margin, bracket->after.margin) };
-	/* Every test on the way had to be right. */
 	if (search->inquiry->noisy)
-		step.confidence = pow(search->inquiry->rules->confidence, search->tests);
+		step.confidence = pow(1 - risk_per_test(search->inquiry), search->tests);
 	finding->confidence = step.confidence;
 	double benefit = finding->criterion.better == BETTER_LOWER ? step.margin : -step.margin;
 	if (bracket->to > bracket->from + 1) {

@@ -31,8 +31,9 @@
 /* A stretch of fewer runs is a blip, and no sign of a machine that jumps. */
 #define LASTING 3
 
-/* The median distance between two normal values, in deviations. */
+/* The median and lower quartile of the distance between two normal values, in deviations. */
 #define MEDIAN_DISTANCE 0.954
+#define QUARTILE_DISTANCE 0.451
 
 /* Noise is at least this share of the rounding step, and of the span (to keep sums precise). */
 #define GRAIN_NOISE 0.4
@@ -75,7 +76,8 @@ double machine_least_noise(const Track *track)
 	return fmax(GRAIN_NOISE * track->grain, SPAN_NOISE * track->span);
 }
 
-static double guess_noise(const Track *track)
+/* The distance between a stop's successive runs that `share` of them lie within. */
+static double distance_within(const Track *track, double share)
 {
 	g_autofree double *latest = g_new0(double, track->gaps + 1);
 	g_autofree double *distances = g_new(double, track->run_count);
@@ -85,8 +87,17 @@ static double guess_noise(const Track *track)
 			distances[count++] = fabs(run->height - latest[run->stop]);
 		latest[run->stop] = run->height;
 	}
-	double noise = count ? estimate(AGGREGATE_MEDIAN, distances, count) / MEDIAN_DISTANCE : 0;
-	return fmax(noise, machine_least_noise(track));
+	return count ? estimate_quantile(share, distances, count) : 0;
+}
+
+static double guess_noise(const Track *track)
+{
+	return fmax(distance_within(track, 0.5) / MEDIAN_DISTANCE, machine_least_noise(track));
+}
+
+double machine_calm_noise(const Track *track)
+{
+	return fmax(distance_within(track, 0.25) / QUARTILE_DISTANCE, machine_least_noise(track));
 }
 
 static bool starts_slowly(const Track *track, double noise)
@@ -291,7 +302,7 @@ static double estimate_drift(const Machine *machine, const Track *track, const d
 	return root * root / (total * total);
 }
 
-void machine_review(Machine *machine, Track *track, const double *heights)
+double machine_review(Machine *machine, Track *track, const double *heights)
 {
 	g_autofree Mark *marks = g_new0(Mark, track->run_count * BEAM);
 	Odds odds = odds_of(machine, track);
@@ -305,4 +316,5 @@ void machine_review(Machine *machine, Track *track, const double *heights)
 	}
 	adopt(machine, track, marks);
 	machine->drift = estimate_drift(machine, track, heights);
+	return beam.accounts[0].score;
 }

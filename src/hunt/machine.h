@@ -21,13 +21,16 @@ typedef struct {
  */
 Machine machine_guess(Track *track);
 
+/* The noise of the runs that agree best: right even if most pairs of runs hold a spike. */
+double machine_calm_noise(const Track *track);
+
 /* Never let the noise be taken as lower than this. */
 double machine_least_noise(const Track *track);
 
 /*
  * Sets every run's `weight` and `jump` to the likeliest account, given the `heights` of the stops,
- * and brings all of `machine` but its noise up to date.
+ * and brings all of `machine` but its noise up to date. Returns the account's log likelihood.
  */
-void machine_review(Machine *machine, Track *track, const double *heights);
+double machine_review(Machine *machine, Track *track, const double *heights);
 
 #endif

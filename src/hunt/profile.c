@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "stats/estimate.h"
 #include "stats/matrix.h"
 
 /* Rounds of reweighting for the first heights, and of judging the machine by the heights. */
@@ -20,6 +21,17 @@
 /* The runs' weights are believed as much as this many runs; stated variances, entirely. */
 #define WEIGHT_FREEDOM 1.0
 #define STATED_FREEDOM 1e4
+
+/* The calm account takes this share of a stop's runs as undisturbed, or of so few the best. */
+#define CALM_SHARE 0.25
+#define CALM_RUNS 5
+
+/* It allows for a lucky guess at the noise, and must lead by this much in log likelihood. */
+#define CALM_MARGIN 2.0
+#define CALM_LEAD 2.0
+
+/* Runs that all lie within this many deviations hold no large spikes. */
+#define WIDE_SPAN 8.0
 
 /* Normal equations for the heights of the stops. */
 typedef struct {
@@ -77,6 +89,46 @@ static void flatten_unproven(const Track *track, double *heights)
 		double high = fmax(heights[stop - 1], heights[stop + 1]);
 		if (track->stops[stop].runs < RUNS_TO_STAND_OUT)
 			heights[stop] = CLAMP(heights[stop], low, high);
+	}
+}
+
+/* From each stop's best runs, which spikes cannot reach. */
+static void calm_heights(const Track *track, double *heights)
+{
+	g_autofree double *own = g_new(double, track->run_count);
+	for (int stop = 0; stop <= track->gaps; stop++) {
+		int count = 0;
+		for (int i = 0; i < track->run_count; i++)
+			if (track->runs[i].stop == stop)
+				own[count++] = track->runs[i].height;
+		heights[stop] =
+			count ? estimate_quantile(count < CALM_RUNS ? 0 : CALM_SHARE, own, count)
+			      : heights[MAX(stop - 1, 0)];
+	}
+}
+
+static double likelihood(Machine machine, Track *track, double *heights)
+{
+	flatten_unproven(track, heights);
+	return machine_review(&machine, track, heights);
+}
+
+/*
+ * Many large spikes can pass for noise, and the reviews would never leave that account. So the one
+ * in which they are spikes is tried too.
+ */
+static void choose_start(Machine *machine, Track *track, double *heights)
+{
+	rough_heights(track, machine->noise, heights);
+	Machine calm = *machine;
+	calm.noise = fmin(machine->noise, CALM_MARGIN * machine_calm_noise(track));
+	if (!track->run_count || track->span < WIDE_SPAN * calm.noise)
+		return;
+	g_autofree double *low = g_new0(double, track->gaps + 1);
+	calm_heights(track, low);
+	if (likelihood(calm, track, low) > likelihood(*machine, track, heights) + CALM_LEAD) {
+		*machine = calm;
+		memcpy(heights, low, (track->gaps + 1) * sizeof *heights);
 	}
 }
 
@@ -213,7 +265,7 @@ void profile_init(Profile *profile, Track *track)
 			      .anchor = g_new(double, gaps + 1),
 			      .machine = machine_guess(track) };
 	g_autofree double *heights = g_new0(double, gaps + 1);
-	rough_heights(track, profile->machine.noise, heights);
+	choose_start(&profile->machine, track, heights);
 	for (int left = track->run_count < MANY_RUNS ? REVIEWS : 1; left > 0; left--) {
 		profile->machine.noise = fmax(profile->machine.noise, machine_least_noise(track));
 		flatten_unproven(track, heights);

@@ -11,7 +11,7 @@
 /* Each new directory costs an incremental experiment a clean build. */
 #define MOST_KEPT_INCREMENTAL 3
 
-bool builds_take_turn(const Session *session, bool alone, Lock **turn, GError **error)
+bool builds_take_turn(Builds *builds, bool alone, Lock **turn, GError **error)
 {
 	/* Inside a job of ours, the turn is already taken. */
 	if (g_getenv(COMMIT_VARIABLE))
@@ -21,10 +21,12 @@ bool builds_take_turn(const Session *session, bool alone, Lock **turn, GError **
 	LockFlags flags = alone ? LOCK_EXCLUSIVE : LOCK_SHARED;
 	*turn = lock_take(path, flags, &failure);
 	if (!*turn && !failure) {
-		session_say(session, SAY_ACTIVITY,
-			    "waiting for another git crucible, so that timings are fair");
+		if (!builds->waited)
+			session_say(
+				builds->session, SAY_NOTICE,
+				"taking turns with another git crucible, so that timings are fair");
+		builds->waited = true;
 		*turn = lock_take(path, flags | LOCK_WAIT, NULL);
-		session_say(session, SAY_ACTIVITY, "%s", "");
 	}
 	return interrupt_check(error);
 }
@@ -88,6 +90,11 @@ static bool learn_capacity(Builds *builds, GError **error)
 	return true;
 }
 
+static bool must_be_clean(const Builds *builds, const Blueprint *blueprint)
+{
+	return builds->clean && blueprint->experiment->incremental;
+}
+
 static bool make_room(Builds *builds, const Blueprint *blueprint, GError **error)
 {
 	if (!builds->capacity && builds->kept.length >= FEWEST_KEPT &&
@@ -106,7 +113,7 @@ static bool run_steps(Builds *builds, Build *build, bool keep_outputs, GError **
 	const Experiment *experiment = build->blueprint->experiment;
 	const char *commit = build->job->commit;
 	g_autoptr(Lock) turn = NULL;
-	if (!builds_take_turn(builds->session, false, &turn, error))
+	if (!builds_take_turn(builds, false, &turn, error))
 		return false;
 	session_say(builds->session, SAY_ACTIVITY, "building " SHORT_ID, commit);
 	double started = clock_seconds();
@@ -137,9 +144,10 @@ static bool claim(Builds *builds, Build *build, const char *key, bool *keep_outp
 	}
 	g_clear_pointer(&builds->spare, build_free);
 	if (!build->workdir)
-		build->workdir =
-			workdir_claim(builds->session->repo, builds->clean ? NULL : builds->owner,
-				      key, builds->capacity ? builds->capacity : MOST_KEPT, error);
+		build->workdir = workdir_claim(
+			builds->session->repo,
+			must_be_clean(builds, build->blueprint) ? NULL : builds->owner, key,
+			builds->capacity ? builds->capacity : MOST_KEPT, error);
 	return build->workdir != NULL;
 }
 
@@ -158,6 +166,8 @@ static bool make(Builds *builds, Build *build, const char *commit, GError **erro
 	const char *dir = build->workdir->path;
 	build->site = (Site){ dir, site_environment(builds->session->repo, dir, commit),
 			      job_log(build->job) };
+	build->clean = !build->blueprint->experiment->incremental ||
+		       !(keep_outputs || build->workdir->built);
 	g_autoptr(GError) failure = NULL;
 	if (build->workdir->built)
 		site_log(&build->site, "# the build was kept from an earlier sitting\n");
@@ -174,6 +184,10 @@ static bool make(Builds *builds, Build *build, const char *commit, GError **erro
 Build *builds_get(Builds *builds, const Blueprint *blueprint, const char *commit, GError **error)
 {
 	Build *build = builds_find(builds, blueprint, commit);
+	if (build && !build->clean && must_be_clean(builds, blueprint)) {
+		retire(builds, build);
+		build = NULL;
+	}
 	if (build) {
 		g_queue_remove(&builds->kept, build);
 	} else {

@@ -11,6 +11,7 @@ typedef struct {
 	Workdir *workdir;
 	Job *job;
 	Site site;
+	bool clean; /* not made on top of another commit's outputs */
 } Build;
 
 typedef struct {
@@ -23,6 +24,7 @@ typedef struct {
 	int count;         /* builds begun */
 	double seconds;    /* spent on them */
 	char *last_job;
+	bool waited; /* for a turn, which is said once */
 } Builds;
 
 void builds_release(Builds *builds);
@@ -40,6 +42,6 @@ void builds_drop(Builds *builds, const char *commit);
  * Takes a turn on this machine, against our own work in any repository: `alone` for a timing,
  * shared for anything else. Fails only if interrupted. `*turn` may be left NULL.
  */
-bool builds_take_turn(const Session *session, bool alone, Lock **turn, GError **error);
+bool builds_take_turn(Builds *builds, bool alone, Lock **turn, GError **error);
 
 #endif

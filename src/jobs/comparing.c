@@ -2,6 +2,8 @@
 
 #include "base/containers.h"
 
+#define GLANCE_ROUNDS 12
+
 enum { BASE, HEAD };
 
 typedef struct {
@@ -57,11 +59,42 @@ static bool play_round(const Comparing *comparing, Contrast *contrast, GArray **
 	return true;
 }
 
-static bool is_open(const Contrast *contrast, const Budget *budget)
+/* Whether the head leans the wrong way by half the interval's reach. */
+static bool looks_worse(const Contrast *contrast)
 {
-	bool bounded = budget->runs || budget->seconds > 0;
+	const Comparison *result = &contrast->result;
+	return criterion_worsening(&contrast->subject->criterion, result->base, result->head) >
+	       (result->high - result->low) / 4;
+}
+
+static bool is_open(const Contrast *contrast, const ComparingRequest *request)
+{
+	bool bounded = !request->glance && (request->budget.runs || request->budget.seconds > 0);
+	if (request->glance && contrast->rounds >= GLANCE_ROUNDS && !looks_worse(contrast))
+		return false;
 	return !contrast->failure && contrast->result.verdict == CHANGE_UNSURE &&
 	       (bounded || contrast->rounds < MOST_ROUNDS);
+}
+
+/* `budget` counts from `start`. */
+static bool settle(const Comparing *comparing, Contrast *contrast, Budget budget, Cost start,
+		   GError **error)
+{
+	Runner *runner = comparing->runner;
+	g_autoptr(GArray) base = array_new(double);
+	g_autoptr(GArray) head = array_new(double);
+	contrast->result = (Comparison){ CHANGE_UNSURE, NAN, NAN, -INFINITY, INFINITY };
+	while (is_open(contrast, comparing->request)) {
+		Cost cost = runner_cost(runner, start);
+		if (contrast->rounds && budget_is_spent(&budget, &cost))
+			break;
+		if (contrast->rounds)
+			session_say(runner->session, SAY_STATUS, "comparing %s, round %d",
+				    contrast->subject->series.name, contrast->rounds + 1);
+		if (!play_round(comparing, contrast, (GArray *[]){ base, head }, error))
+			return false;
+	}
+	return true;
 }
 
 bool comparing_run(Runner *runner, const ComparingRequest *request, Contrast *contrasts, int count,
@@ -69,26 +102,17 @@ bool comparing_run(Runner *runner, const ComparingRequest *request, Contrast *co
 {
 	Comparing comparing = { runner, request, count };
 	Cost start = runner_cost(runner, (Cost){ 0 });
+	bool sound = true, was_clean = runner->builds.clean;
+	runner->builds.clean = true;
 	/* One series after another: the two builds that it needs are sure to be kept. */
-	for (int i = 0; i < count; i++) {
-		Contrast *contrast = &contrasts[i];
-		g_autoptr(GArray) base = array_new(double);
-		g_autoptr(GArray) head = array_new(double);
-		contrast->result = (Comparison){ CHANGE_UNSURE, NAN, NAN, -INFINITY, INFINITY };
-		while (is_open(contrast, &request->budget)) {
-			/* Each series gets its share, and what those before it did not use. */
-			double share = (i + 1.0) / count;
-			Budget budget = { request->budget.seconds * share,
-					  (int)ceil(request->budget.runs * share) };
-			Cost cost = runner_cost(runner, start);
-			if (contrast->rounds && budget_is_spent(&budget, &cost))
-				break;
-			session_say(runner->session, SAY_STATUS, "comparing %s, round %d",
-				    contrast->subject->series.name, contrast->rounds + 1);
-			if (!play_round(&comparing, contrast, (GArray *[]){ base, head }, error))
-				return false;
-		}
+	for (int i = 0; sound && i < count; i++) {
+		/* Each series gets its share, and what those before it did not use. */
+		double share = (i + 1.0) / count;
+		Budget budget = { request->budget.seconds * share,
+				  (int)ceil(request->budget.runs * share) };
+		sound = settle(&comparing, &contrasts[i], budget, start, error);
 	}
+	runner->builds.clean = was_clean;
 	session_say(runner->session, SAY_STATUS, "%s", "");
-	return true;
+	return sound;
 }

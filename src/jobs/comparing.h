@@ -1,4 +1,5 @@
-/* Measures two commits in turn, in random order, until each series' verdict is sure. */
+/* Measures clean builds of two commits in turn, in random order, until each series' verdict is
+ * sure. */
 #ifndef CRUCIBLE_JOBS_COMPARING_H
 #define CRUCIBLE_JOBS_COMPARING_H
 
@@ -25,6 +26,7 @@ typedef struct {
 	const char *base, *head;
 	double confidence;
 	Budget budget;
+	bool glance; /* leave it unsure after a few rounds, unless the head looks worse */
 } ComparingRequest;
 
 /* Fills in each contrast, which has its subject set. The samples are left waiting in the runner. */

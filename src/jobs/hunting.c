@@ -183,7 +183,13 @@ static bool probe(Hunting *hunting, int node, GError **error)
 	bool was_built = is_built(hunting, commit);
 	g_autoptr(GError) failure = NULL;
 	double value;
-	if (!runner_read(runner, hunting->subject, commit, &value, &failure)) {
+	bool was_clean = runner->builds.clean;
+	/* Stale outputs at an end could hide the whole change. */
+	runner->builds.clean |=
+		commit == hunting->journal.record->good || commit == hunting->journal.record->bad;
+	bool measured = runner_read(runner, hunting->subject, commit, &value, &failure);
+	runner->builds.clean = was_clean;
+	if (!measured) {
 		if (!error_is_commits(failure)) {
 			g_propagate_error(error, g_steal_pointer(&failure));
 			return false;
@@ -294,7 +300,6 @@ static HuntReport *conclude(Hunting *hunting)
 static bool confirm_clean(Hunting *hunting, bool *held, GError **error)
 {
 	Runner *runner = hunting->runner;
-	builds_drop(&runner->builds, NULL);
 	runner->builds.clean = true;
 	array_each (Blame, blame, hunting->journal.record->culprits) {
 		int node = history_node(hunting->history, blame->commit);
@@ -302,7 +307,6 @@ static bool confirm_clean(Hunting *hunting, bool *held, GError **error)
 			commit_of(hunting, graph_parent(hunting->history->graph, node, 0));
 		session_say(runner->session, SAY_NOTICE,
 			    "confirming " SHORT_ID " from clean builds", blame->commit);
-		runner_forget(runner, hunting->subject);
 		g_auto(Contrast) contrast = { hunting->subject, .any_change = true };
 		if (!comparing_run(runner,
 				   &(ComparingRequest){ parent, blame->commit,
@@ -348,6 +352,15 @@ static bool resume_units(Hunting *hunting, const HuntRecord *resumed, GError **e
 	return true;
 }
 
+static bool ran_inside(const HuntRecord *hunt)
+{
+	array_each (ProbeRecord, probe, hunt->probes)
+		if (probe->verdict != VERDICT_INCONCLUSIVE &&
+		    strcmp(probe->commit, hunt->good) != 0 && strcmp(probe->commit, hunt->bad) != 0)
+			return true;
+	return false;
+}
+
 static bool begin(Hunting *hunting, bool afresh, GError **error)
 {
 	const HuntRequest *request = hunting->request;
@@ -367,10 +380,15 @@ static bool begin(Hunting *hunting, bool afresh, GError **error)
 	const HuntRecord *resumed =
 		afresh ? NULL
 		       : journal_find_resumable(session->repo, hunting->ledger, record, asks_more);
+	/* One that got no further than its ends may not have found a good one yet. */
+	if (!record->good && resumed && !ledger_get(hunting->ledger, resumed->regression) &&
+	    !ran_inside(resumed))
+		resumed = NULL;
 	if (!record->good)
 		record->good = resumed ? g_intern_string(resumed->good)
 				       : range_seek_good(runner, hunting->subject, record->bad,
-							 request->rules.confidence, error);
+							 request->rules.confidence, request->budget,
+							 error);
 	hunting->history =
 		record->good ? range_load(session->repo, record->good, record->bad, error) : NULL;
 	if (!hunting->history ||

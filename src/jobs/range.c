@@ -66,7 +66,9 @@ typedef struct {
 	const char *bad;
 	double confidence;
 	bool bad_hangs;
-	const char *oldest; /* that could be measured */
+	Budget budget;    /* what is left */
+	const char *best; /* of those that could be measured */
+	double best_gain;
 	bool done;
 } Seek;
 
@@ -76,7 +78,7 @@ static bool try_finishing(Seek *seek, const char *commit, GError **error)
 	g_autoptr(GError) failure = NULL;
 	seek->done = runner_read(seek->runner, seek->subject, commit, &(double){ 0 }, &failure);
 	if (seek->done)
-		seek->oldest = commit;
+		seek->best = commit;
 	else if (!error_is_commits(failure))
 		return error_fail(error, failure->code, "%s", failure->message);
 	return true;
@@ -87,8 +89,10 @@ static bool try_commit(Seek *seek, const char *commit, GError **error)
 	if (seek->bad_hangs)
 		return try_finishing(seek, commit, error);
 	g_auto(Contrast) contrast = { seek->subject };
-	if (!comparing_run(seek->runner, &(ComparingRequest){ commit, seek->bad, seek->confidence },
-			   &contrast, 1, error))
+	if (!comparing_run(
+		    seek->runner,
+		    &(ComparingRequest){ commit, seek->bad, seek->confidence, seek->budget, true },
+		    &contrast, 1, error))
 		return false;
 	if (contrast.failure && contrast.head_failed) {
 		seek->bad_hangs = error_is(contrast.failure, ERROR_TIMEOUT);
@@ -96,9 +100,13 @@ static bool try_commit(Seek *seek, const char *commit, GError **error)
 				       : error_fail(error, contrast.failure->code, "%s",
 						    contrast.failure->message);
 	}
-	if (!contrast.failure)
-		seek->oldest = commit;
+	double gain = criterion_worsening(&seek->subject->criterion, contrast.result.base,
+					  contrast.result.head);
 	seek->done = contrast.result.verdict == CHANGE_WORSE;
+	if (!contrast.failure && (seek->done || !seek->best || gain >= seek->best_gain)) {
+		seek->best = commit;
+		seek->best_gain = gain;
+	}
 	if (seek->subject->exact)
 		builds_drop(&seek->runner->builds, NULL);
 	else if (!seek->done)
@@ -107,7 +115,7 @@ static bool try_commit(Seek *seek, const char *commit, GError **error)
 }
 
 const char *range_seek_good(Runner *runner, Subject *subject, const char *bad, double confidence,
-			    GError **error)
+			    Budget budget, GError **error)
 {
 	const Session *session = runner->session;
 	g_autoptr(GPtrArray) line = history_list(GIT_ARGS("--first-parent", bad), NULL, error);
@@ -115,10 +123,15 @@ const char *range_seek_good(Runner *runner, Subject *subject, const char *bad, d
 	if (!tagged)
 		return NULL;
 	Seek seek = { runner, subject, bad, confidence };
+	Cost start = runner_cost(runner, (Cost){ 0 });
 	for (guint distance = 0; !seek.done && distance < line->len - 1;) {
 		distance = next_distance(line, tagged, distance);
 		const char *commit = line->pdata[distance],
 			   *tag = g_hash_table_lookup(tagged, commit);
+		Cost cost = runner_cost(runner, start);
+		if (budget_is_spent(&budget, &cost))
+			return g_intern_string(commit);
+		seek.budget = budget_left(&budget, &cost);
 		session_say(session, SAY_NOTICE,
 			    "looking for a good commit: %u back, " SHORT_ID "%s%s", distance,
 			    commit, tag ? " " : "", tag ? tag : "");
@@ -129,12 +142,12 @@ const char *range_seek_good(Runner *runner, Subject *subject, const char *bad, d
 		error_set(error, ERROR_INPUT, "no commit here is better, but " DEEPEN);
 		return NULL;
 	}
-	if (!seek.oldest)
+	if (!seek.best)
 		error_set(error, ERROR_INPUT,
 			  line->len > 1 ? "none of the commits tried before " SHORT_ID
 					  " could be measured; name one that can with --good"
 					: SHORT_ID " is the first commit, so there is no range to "
 						   "hunt; name a later one with --bad",
 			  bad);
-	return g_intern_string(seek.oldest);
+	return g_intern_string(seek.best);
 }

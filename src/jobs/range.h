@@ -11,9 +11,10 @@ History *range_load(const Repo *repo, const char *good, const char *bad, GError 
 
 /*
  * Steps back from `bad` along first parents, by tags and doubling distances, until the number was
- * better. If it never was, gives the oldest commit that could be measured. The result is interned.
+ * better. If it never surely was, gives the commit that came nearest, or if the budget runs out the
+ * one that was next. The result is interned.
  */
 const char *range_seek_good(Runner *runner, Subject *subject, const char *bad, double confidence,
-			    GError **error);
+			    Budget budget, GError **error);
 
 #endif

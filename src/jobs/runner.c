@@ -101,7 +101,7 @@ static bool sample_once(Runner *runner, Subject *subject, Build *build, double *
 {
 	g_autoptr(Lock) turn = NULL;
 	if (!subject->exact &&
-	    !builds_take_turn(runner->session, executor_needs_quiet(subject->summary), &turn,
+	    !builds_take_turn(&runner->builds, executor_needs_quiet(subject->summary), &turn,
 			      error))
 		return false;
 	double started = clock_seconds();
@@ -194,8 +194,11 @@ bool runner_read(Runner *runner, Subject *subject, const char *commit, double *v
 			return false;
 	*value = estimate(subject->summary->aggregate, array_data(double, samples), samples->len);
 	Taken taken = { subject, g_intern_string(commit), *value };
-	g_array_append_val(runner->taken, taken);
-	if (g_strcmp0(commit, runner->unrecorded) != 0)
+	bool clean = builds_find(&runner->builds, subject->blueprint, commit)->clean;
+	if (clean)
+		g_array_append_val(runner->taken, taken);
+	/* A hunt's incremental builds may yet be disproved, and its probes hold their values. */
+	if (g_strcmp0(commit, runner->unrecorded) != 0 && (clean || !runner->builds.owner))
 		keep(runner, subject, taken.commit, samples);
 	return true;
 }
@@ -269,6 +272,12 @@ bool budget_parse(const char *text, Budget *budget, GError **error)
 			  "'%s' is no budget; give a time or a number of runs, such as 30min or "
 			  "200runs",
 			  text);
+}
+
+Budget budget_left(const Budget *budget, const Cost *cost)
+{
+	return (Budget){ budget->seconds > 0 ? fmax(budget->seconds - cost->seconds, DBL_MIN) : 0,
+			 budget->runs ? MAX(budget->runs - cost->runs, 1) : 0 };
 }
 
 bool budget_is_spent(const Budget *budget, const Cost *cost)

@@ -6,7 +6,7 @@
 #include "jobs/builds.h"
 #include "notes/hunt_record.h"
 
-/* One reading that this process took. */
+/* One reading that this process took, of a clean build. */
 typedef struct {
 	const Subject *subject;
 	const char *commit; /* interned */
@@ -71,6 +71,7 @@ typedef struct {
 
 /* Reads "10min" or "200runs". */
 bool budget_parse(const char *text, Budget *budget, GError **error);
+Budget budget_left(const Budget *budget, const Cost *cost);
 bool budget_is_spent(const Budget *budget, const Cost *cost);
 
 #endif

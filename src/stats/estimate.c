@@ -15,11 +15,18 @@ int compare_doubles(const void *a, const void *b)
 	return (x > y) - (x < y);
 }
 
-static double median(const double *samples, size_t count)
+double estimate_quantile(double share, const double *samples, size_t count)
 {
 	g_autofree double *sorted = g_memdup2(samples, count * sizeof *samples);
 	qsort(sorted, count, sizeof *sorted, compare_doubles);
-	return count % 2 ? sorted[count / 2] : (sorted[count / 2 - 1] + sorted[count / 2]) / 2;
+	double rank = share * (double)(count - 1), part = rank - floor(rank);
+	size_t below = (size_t)rank;
+	return part > 0 ? (1 - part) * sorted[below] + part * sorted[below + 1] : sorted[below];
+}
+
+static double median(const double *samples, size_t count)
+{
+	return estimate_quantile(0.5, samples, count);
 }
 
 double estimate(Aggregate aggregate, const double *samples, size_t count)

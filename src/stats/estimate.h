@@ -17,6 +17,9 @@ extern const char *const aggregate_names[];
 
 double estimate(Aggregate aggregate, const double *samples, size_t count);
 
+/* The value that `share` of the samples lie below. */
+double estimate_quantile(double share, const double *samples, size_t count);
+
 /* The standard deviation, from the median distance to the median: outliers do not move it. */
 double estimate_deviation(const double *samples, size_t count);
 

@@ -234,13 +234,21 @@ interrupt() {
 	levels 10x100 7x200
 	crucible 0 bisect --good c0 --incremental --size app --json --build 'test -e app || echo $CRUCIBLE_COMMIT >>$T/clean' --build "$BUILD"
 	culprits c10
-	same "$(tail -n +2 "$T/clean" | sort)" "$(id c9 c10 | sort)"
+	same "$(sort "$T/clean")" "$(id c0 c16 c9 c10 | sort)"
 }
 
 @test "incremental builds that mislead are found out" {
 	levels 10x100 7x200
 	crucible 0 bisect --good c0 --incremental --size app --json --build 'if [ -e stale -a $(cat serial) -ge 4 ]; then truncate -s 200 app; else truncate -s $(cat level) app; fi; touch stale'
 	says 'hunting again'
+	culprits c10
+	crucible 0 log --json
+	json '[.[] | select(.samples | unique | length > 1)]' '[]'
+}
+
+@test "incremental builds that never change cannot hide a regression" {
+	levels 10x100 7x200
+	crucible 0 bisect --good c0 --incremental --size app --json --build "test -e app || { $BUILD; }"
 	culprits c10
 }
 

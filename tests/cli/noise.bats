@@ -107,3 +107,20 @@ RUN='echo >>$T/runs; awk -v n=$(wc -l <$T/runs) -v drift=${DRIFT:-0} "function d
 	crucible 0 run
 	wait $!
 }
+
+@test "stepping back under noise is cheap, and keeps to the budget" {
+	levels 23x1000 38x1100
+	git tag -l | xargs git tag -d >/dev/null
+	crucible 1 bisect --output "$RUN" --budget 30runs --json
+	json '[.state, .cost.runs <= 32]' '["inconclusive",true]'
+	crucible 0 bisect --output "$RUN" --json
+	culprits HEAD~37
+	json '.cost.runs < 400' true
+}
+
+@test "comparing HEAD with nothing but new files measures those" {
+	levels 100
+	touch new
+	crucible 1 compare HEAD --output 'ls | wc -l' --json
+	json '[.head, .series[0].change]' '[null,1]'
+}

@@ -20,6 +20,7 @@ static const Scenario scenarios[] = {
 	{ "step-2", { .04 } },
 	{ "step-1", { .02 } },
 	{ "spikes", { .04 }, .spikes = .1 },
+	{ "outliers", { .10 }, .commits = 32, .automatic = true, .spikes = .2, .gross = true },
 	{ "drift", { .04 }, .drift = .004 },
 	{ "two", { .08, .06 } },
 	{ "none", .spikes = .1, .drift = .004 },

@@ -12,6 +12,7 @@
 #define LARGEST_JUMP 0.2
 #define SMALLEST_SPIKE 0.1
 #define LARGEST_SPIKE 0.5
+#define GROSS 5
 
 static double uniform(World *world, double low, double high)
 {
@@ -111,7 +112,8 @@ double world_run(World *world, int commit)
 	double value = world->levels[commit] * exp(world->speed + scenario->noise * noise);
 	value *= 1 + world->load * (1 + LOAD_NOISE * normal(world));
 	if (happens(world, scenario->spikes))
-		value *= 1 + uniform(world, SMALLEST_SPIKE, LARGEST_SPIKE);
+		value *= 1 + uniform(world, SMALLEST_SPIKE, LARGEST_SPIKE) *
+				     (scenario->gross ? GROSS : 1);
 	if (!world->built[commit])
 		value *= 1 + scenario->cold * uniform(world, 0, 1);
 	world->builds += !world->built[commit];

@@ -25,6 +25,7 @@ typedef struct {
 	bool skewed;       /* the noise is exponential */
 	double grain;      /* runs are rounded to multiples of this */
 	double spikes;     /* the share of runs that are 10-50% slower */
+	bool gross;        /* they are five times that: 50-250% */
 	double drift;      /* the deviation of the machine's change in one run */
 	double jumps;      /* the chance in each run of a lasting change of up to 20% */
 	double bursts;     /* the mean length, in runs, of a load and of the pause after it */
