@@ -8,6 +8,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "config/syntax.h"
+#include "git/objects.h"
 #include "notes/measurement.h"
 
 Config *config_new(void)
@@ -153,7 +154,7 @@ static int load_entry(const git_config_entry *entry, void *data)
 
 static bool load_entries(Config *config, const char *path, GError **error)
 {
-	git_libgit2_init();
+	objects_start_library();
 	git_config *file = NULL;
 	int status = git_config_open_ondisk(&file, path);
 	if (!status)

@@ -18,9 +18,32 @@ static const char *last_error(void)
 	return last ? last->message : "unknown error";
 }
 
-Objects *objects_open(const Repo *repo, GError **error)
+static void *start_library(void *unused)
 {
 	git_libgit2_init();
+	return unused;
+}
+
+void objects_start_library(void)
+{
+	static GOnce once = G_ONCE_INIT;
+	g_once(&once, start_library, NULL);
+}
+
+static void *warm_up(void *unused)
+{
+	objects_start_library();
+	return unused;
+}
+
+GThread *objects_warm_up(void)
+{
+	return g_thread_new("libgit2", warm_up, NULL);
+}
+
+Objects *objects_open(const Repo *repo, GError **error)
+{
+	objects_start_library();
 	git_libgit2_opts(GIT_OPT_ENABLE_FSYNC_GITDIR, 1);
 	/* zlib's checksum already covers what is read, and hashing it again doubles the time. */
 	git_libgit2_opts(GIT_OPT_ENABLE_STRICT_HASH_VERIFICATION, 0);

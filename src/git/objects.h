@@ -15,6 +15,12 @@ typedef enum { OBJECT_COMMIT, OBJECT_TREE, OBJECT_BLOB } ObjectType;
 
 typedef struct Objects Objects;
 
+/* Must come before any use of libgit2. The first call takes milliseconds. */
+void objects_start_library(void);
+
+/* Makes that call beside whatever the caller does next. The caller joins the thread. */
+GThread *objects_warm_up(void);
+
 Objects *objects_open(const Repo *repo, GError **error);
 void objects_free(Objects *objects);
 

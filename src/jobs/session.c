@@ -1,7 +1,10 @@
 #include "jobs/session.h"
 
+#include "git/objects.h"
+
 bool session_open(Session *session, GError **error)
 {
+	session->warm_up = objects_warm_up();
 	session->repo = repo_open(error);
 	session->store = session->repo ? store_open(session->repo, error) : NULL;
 	return session->store != NULL;
@@ -15,6 +18,8 @@ bool session_load_config(Session *session, GError **error)
 
 void session_close(Session *session)
 {
+	if (session->warm_up)
+		g_thread_join(g_steal_pointer(&session->warm_up));
 	g_clear_pointer(&session->config, config_free);
 	g_clear_pointer(&session->store, store_free);
 	g_clear_pointer(&session->repo, repo_free);

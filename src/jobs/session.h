@@ -18,6 +18,7 @@ typedef struct {
 	Config *config; /* NULL until session_load_config() */
 	void (*say)(void *data, Say kind, const char *text);
 	void *say_data;
+	GThread *warm_up; /* private */
 } Session;
 
 /* Opens the repository around the current directory, and its notes. */

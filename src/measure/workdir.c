@@ -14,7 +14,8 @@
 		"core.sparseCheckout=false", "-c", "core.fsmonitor=false", "-c",                   \
 		"core.untrackedCache=false", "-c", "core.splitIndex=false", "-c",                  \
 		"core.ignoreStat=false", "-c", "core.trustCtime=true", "-c",                       \
-		"core.checkStat=default", "-c", "submodule.recurse=false"
+		"core.checkStat=default", "-c", "submodule.recurse=false", "-c",                   \
+		"core.logAllRefUpdates=false"
 
 char *cache_path(const char *name)
 {
@@ -151,7 +152,10 @@ static bool try_checkout(const Workdir *workdir, const Repo *repo, const char *c
 	g_autofree char *modules = beside(workdir->path, "/.gitmodules");
 	Process git = { .env = env, .dir = workdir->path, .kind = PROCESS_CONTAINED };
 	if (!link_repository(workdir, repo, commit, error) ||
-	    !run_git(&git, GIT_ARGS(PRIVATE_GIT, "read-tree", "--reset", "-u", commit), error) ||
+	    !run_git(&git,
+		     GIT_ARGS(PRIVATE_GIT, "checkout", "--quiet", "--force", "--detach", commit,
+			      "--"),
+		     error) ||
 	    (!keep_outputs && !run_git(&git, GIT_ARGS(PRIVATE_GIT, "clean", "-ffdxq"), error)))
 		return false;
 	if (!g_file_test(modules, G_FILE_TEST_EXISTS))
