@@ -171,7 +171,7 @@ bool cmd_bisect(Cli *cli, GError **error)
 		OPTION_STRING("budget", 0, &options.budget, "AMOUNT",
 			      "stop after this: 30min or 200runs"),
 		OPTION_FLAG("thorough", 0, &options.thorough,
-			    "go on until no threshold's worth can be hiding"),
+			    "look on for further culprits; if exact, in every commit"),
 		{ 0 },
 	};
 	if (!cli_parse(cli,

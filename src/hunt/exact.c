@@ -12,6 +12,7 @@ typedef struct {
 	Finding *finding;
 	int next, next_unlikely; /* positions */
 	bool blocked;
+	bool thorough; /* changes may cancel out anywhere, so every commit is measured */
 } Search;
 
 double exact_tolerance(const Criterion *criterion, double value)
@@ -55,12 +56,13 @@ static void examine(Search *search, int from, int to)
 		finding->hiding = fmax(finding->hiding,
 				       criterion_worsening(&finding->criterion, before, after));
 	bool rises = criterion_worsening(&finding->criterion, before, after) > 0;
-	if (!worse && !criterion_reaches(&finding->criterion, before,
-					 (after - before) / (rises ? NEARLY : 1)))
+	bool telling = worse || criterion_reaches(&finding->criterion, before,
+						  (after - before) / (rises ? NEARLY : 1));
+	if (!telling && !search->thorough)
 		return;
 	int split = split_between(search->line, search->evidence, from, to);
 	if (split != NO_POSITION)
-		finding->steps_left += ceil(log2(to - from));
+		finding->steps_left += search->thorough ? to - from - 1 : ceil(log2(to - from));
 	if (!worse) {
 		ask(&search->next_unlikely, split);
 		return;
@@ -118,7 +120,9 @@ void exact_search(const Inquiry *inquiry, Finding *finding)
 {
 	const Line *line = inquiry->line;
 	const Evidence *evidence = inquiry->evidence;
-	Search search = { line, evidence, finding, NO_POSITION, NO_POSITION, false };
+	Search search = {
+		line, evidence, finding, NO_POSITION, NO_POSITION, false, inquiry->rules->thorough
+	};
 	finding->good = value_at(&search, 0);
 	finding->bad = value_at(&search, line->last);
 	if (isnan(finding->good) || isnan(finding->bad)) {

@@ -308,3 +308,13 @@ interrupt() {
 	crucible 0 bisect --good c0 --json
 	culprits c6 c16
 }
+
+@test "--thorough measures every commit of an exact number, and sees what cancels out" {
+	levels 2x1000 1500 10x1000 4x2000
+	configure
+	crucible 0 bisect --good c0 --json
+	culprits c13
+	crucible 0 bisect --good c0 --thorough --json
+	culprits c2 c13
+	same "$(builds)" 17
+}
