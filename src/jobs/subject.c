@@ -103,12 +103,23 @@ static const char *recipe_hash(const Subject *subject)
 	return g_intern_string(hash);
 }
 
+static void warn_of_work_tree(const Session *session, const Summary *summary)
+{
+	g_autofree char *prefix = g_strconcat(session->repo->work_tree, "/", NULL);
+	if (prefix && summary->run && strstr(summary->run, prefix))
+		session_say(session, SAY_WARNING,
+			    "'%s' names your work tree, which is the same for every commit; a "
+			    "relative path names the commit's own file",
+			    summary->run);
+}
+
 Subject *subject_new(const Session *session, const Summary *summary, const Blueprint *blueprint,
 		     const char *threshold, GError **error)
 {
 	const char *platform = machine_platform(session->repo, error);
 	if (!platform || !executor_check(summary, error))
 		return NULL;
+	warn_of_work_tree(session, summary);
 	g_autofree Subject *subject = g_new(Subject, 1);
 	*subject = (Subject){ .summary = summary,
 			      .blueprint = blueprint,

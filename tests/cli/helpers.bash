@@ -1,14 +1,13 @@
 # shellcheck shell=bash
 # Each test runs the real program in a scratch repository, with nothing of the user's around it.
 
-bats_require_minimum_version 1.5.0
-
 setup() {
 	local name
 	for name in $(compgen -e); do
 		case $name in GIT_* | CRUCIBLE_* | MAKE* | NO_COLOR) unset "$name" ;; esac
 	done
-	export T=$BATS_TEST_TMPDIR
+	T=$(mktemp -d)
+	export T
 	export HOME=$T/home XDG_CACHE_HOME=$T/cache XDG_CONFIG_HOME=$T/config GIT_CONFIG_NOSYSTEM=1
 	export LC_ALL=C TZ=UTC
 	mkdir "$HOME"
@@ -16,6 +15,11 @@ setup() {
 	git init -q -b main "$T/repo"
 	cd "$T/repo" || return
 	: >"$T/builds"
+}
+
+teardown() {
+	chmod -R u+w "$T"
+	rm -rf "$T"
 }
 
 # levels VALUE...: one commit for each value, which goes into the file `level`, tagged c0, c1...

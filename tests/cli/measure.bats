@@ -118,7 +118,6 @@ unreadable() {
 		--build "$BUILD" --build 'touch stale.o && git init -q sub && mkdir -p ro/x && chmod 500 ro && echo "*.a" >.gitignore'
 	culprits c6
 	json '[.probes[].verdict] | unique' '["bad","good"]'
-	chmod -R u+w "$T/cache"
 }
 
 @test "a hook's variables and shared output directories do not reach a build" {
@@ -222,4 +221,19 @@ unreadable() {
 	levels 1
 	measures --build 'objcopy -I binary -O elf32-big level a.o' --size a.o --section .data --section .txet
 	says "no section '.txet'"
+}
+
+@test "a command that names the work tree, and so measures every commit alike, is pointed out" {
+	levels 100 200
+	crucible 1 bisect --good c0 --output "cat $PWD/level"
+	says 'names your work tree'
+}
+
+@test "a partial, sparse clone with spaces in its path is checked out whole" {
+	grow a 100 good && grow a 1 && grow a 100 culprit && grow a 1
+	git config uploadpack.allowFilter true
+	git clone -q --filter=blob:none --sparse "file://$PWD" '../größer [x] y' && cd '../größer [x] y'
+	XDG_CACHE_HOME="$T/a [cache]" crucible 0 bisect --good good --size parts --json
+	culprits culprit
+	[ ! -e parts ]
 }

@@ -106,7 +106,8 @@ commands() {
 @test "output that cannot be written is a failure" {
 	levels 1
 	git crucible add a/b 1
-	run -3 sh -c 'git crucible log --json >/dev/full'
+	run sh -c 'git crucible log --json >/dev/full'
+	same "$status" 3
 }
 
 @test "make install honours PREFIX and DESTDIR" {
