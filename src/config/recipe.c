@@ -20,9 +20,9 @@ enum { ONCE, MANY };
 #define FOR(executor) (1U << EXECUTOR_##executor)
 #define FOR_RUNS (FOR(OUTPUT) | FOR(TIME) | FOR(INSTRUCTIONS))
 #define EXPERIMENT(key, type, repeats)                                                             \
-#key, SCOPE_EXPERIMENT, type, repeats, offsetof(Experiment, key), 0
+	G_STRINGIFY(key), SCOPE_EXPERIMENT, type, repeats, offsetof(Experiment, key), 0
 #define SUMMARY(key, type, repeats, executors)                                                     \
-#key, SCOPE_SUMMARY, type, repeats, offsetof(Summary, key), executors
+	G_STRINGIFY(key), SCOPE_SUMMARY, type, repeats, offsetof(Summary, key), executors
 
 const Key keys[] = {
 	{ EXPERIMENT(build, KEY_COMMAND, MANY), "build", "CMD", "a step of the build; repeatable" },

@@ -361,6 +361,18 @@ static bool ran_inside(const HuntRecord *hunt)
 	return false;
 }
 
+static const HuntRecord *find_resumable(const Hunting *hunting, const HuntRecord *wanted)
+{
+	const HuntRules *rules = &hunting->request->rules;
+	bool asks_more = rules->thorough || rules->confidence > DEFAULT_CONFIDENCE;
+	const HuntRecord *hunt = journal_find_resumable(hunting->runner->session->repo,
+							hunting->ledger, wanted, asks_more);
+	/* One that got no further than its ends may not have found a good one yet. */
+	bool doubtful = hunt && !wanted->good && !ledger_get(hunting->ledger, hunt->regression) &&
+			!ran_inside(hunt);
+	return doubtful ? NULL : hunt;
+}
+
 static bool begin(Hunting *hunting, bool afresh, GError **error)
 {
 	const HuntRequest *request = hunting->request;
@@ -376,14 +388,7 @@ static bool begin(Hunting *hunting, bool afresh, GError **error)
 	hunting->ledger = ledger_load(session->store, error);
 	if (!hunting->ledger)
 		return false;
-	bool asks_more = request->rules.thorough || request->rules.confidence > DEFAULT_CONFIDENCE;
-	const HuntRecord *resumed =
-		afresh ? NULL
-		       : journal_find_resumable(session->repo, hunting->ledger, record, asks_more);
-	/* One that got no further than its ends may not have found a good one yet. */
-	if (!record->good && resumed && !ledger_get(hunting->ledger, resumed->regression) &&
-	    !ran_inside(resumed))
-		resumed = NULL;
+	const HuntRecord *resumed = afresh ? NULL : find_resumable(hunting, record);
 	if (!record->good)
 		record->good = resumed ? g_intern_string(resumed->good)
 				       : range_seek_good(runner, hunting->subject, record->bad,

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/interrupt.h"
 #include "base/limits.h"
 #include "base/text.h"
 
@@ -145,6 +146,25 @@ static bool run_git(Process *git, const char *const *args, GError **error)
 	return git_run(git, error);
 }
 
+static bool check_out_submodules(Process *git, bool keep_outputs, GError **error)
+{
+	g_autoptr(GError) failure = NULL;
+	/* `--init` would write to the user's config. */
+	if (run_git(git,
+		    GIT_ARGS(PRIVATE_GIT, "-c", "submodule.active=.", "submodule", "update",
+			     "--checkout", "--force", "--recursive"),
+		    &failure) &&
+	    (keep_outputs || run_git(git,
+				     GIT_ARGS(PRIVATE_GIT, "submodule", "foreach", "--recursive",
+					      "git clean -ffdxq"),
+				     &failure)))
+		return true;
+	/* An old commit may name a submodule that has moved, and other commits still build. */
+	return error_fail(error,
+			  error_is(failure, ERROR_INTERRUPTED) ? ERROR_INTERRUPTED : ERROR_BUILD,
+			  "%s", failure->message);
+}
+
 static bool try_checkout(const Workdir *workdir, const Repo *repo, const char *commit,
 			 bool keep_outputs, GError **error)
 {
@@ -158,17 +178,8 @@ static bool try_checkout(const Workdir *workdir, const Repo *repo, const char *c
 		     error) ||
 	    (!keep_outputs && !run_git(&git, GIT_ARGS(PRIVATE_GIT, "clean", "-ffdxq"), error)))
 		return false;
-	if (!g_file_test(modules, G_FILE_TEST_EXISTS))
-		return true;
-	/* `--init` would write to the user's config. */
-	return run_git(&git,
-		       GIT_ARGS(PRIVATE_GIT, "-c", "submodule.active=.", "submodule", "update",
-				"--checkout", "--force", "--recursive"),
-		       error) &&
-	       (keep_outputs || run_git(&git,
-					GIT_ARGS(PRIVATE_GIT, "submodule", "foreach", "--recursive",
-						 "git clean -ffdxq"),
-					error));
+	return !g_file_test(modules, G_FILE_TEST_EXISTS) ||
+	       check_out_submodules(&git, keep_outputs, error);
 }
 
 bool workdir_checkout(Workdir *workdir, const Repo *repo, const char *commit, bool keep_outputs,
@@ -178,6 +189,8 @@ bool workdir_checkout(Workdir *workdir, const Repo *repo, const char *commit, bo
 	workdir_label(workdir, NULL, NULL);
 	if (try_checkout(workdir, repo, commit, keep_outputs, NULL))
 		return true;
+	if (!interrupt_check(error))
+		return false;
 	/* A build can leave anything behind, read-only directories and a broken index included. */
 	g_autofree char *git_dir = beside(workdir->path, ".git");
 	return files_remove(git_dir, error) && files_remove(workdir->path, error) &&

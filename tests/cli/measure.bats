@@ -237,3 +237,15 @@ unreadable() {
 	culprits culprit
 	[ ! -e parts ]
 }
+
+@test "a commit whose submodule is gone is skipped, like one that does not build" {
+	levels 3x100
+	printf '[submodule "lost"]\npath = lost\nurl = %s\n' "$T/nowhere" >.gitmodules
+	git update-index --add --cacheinfo "160000,$(id HEAD),lost"
+	git add .gitmodules && git commit -qm lost && git tag lost
+	git rm -qf --cached lost .gitmodules && rm .gitmodules && git commit -qm mended
+	levels 2x200
+	crucible 0 bisect --good c0 --build "$BUILD" --size app --json
+	culprits c3
+	json '.probes[] | select(.verdict == "skipped").commit' "$(id lost)"
+}
