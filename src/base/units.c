@@ -95,6 +95,11 @@ bool unit_converts(const char *from, const char *to)
 	return !isnan(quantity_in((Quantity){ 1, from }, to));
 }
 
+const char *unit_describe(const char *unit)
+{
+	return *unit ? unit : "plain numbers";
+}
+
 bool unit_check(const char *unit, GError **error)
 {
 	bool number_like = *unit && strchr(G_CSET_DIGITS "+-.,:_' ", *unit);

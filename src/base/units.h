@@ -24,6 +24,9 @@ double quantity_in(Quantity quantity, const char *unit);
 bool unit_converts(const char *from, const char *to);
 bool unit_is_known(const char *unit);
 
+/* For messages: the unit, or "plain numbers". */
+const char *unit_describe(const char *unit);
+
 /* Whether `unit` is fit to store; the error says why not. */
 bool unit_check(const char *unit, GError **error);
 

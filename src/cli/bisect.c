@@ -82,6 +82,21 @@ static Summary *choose_configured(Cli *cli, const Options *options, const char *
 		       : NULL;
 }
 
+/* A recipe given as flags for a recorded regression measures that regression's series. */
+static bool follow_series(Summary *summary, const Series *series, GError **error)
+{
+	if (!summary_has(summary, "better"))
+		summary->better = series->better;
+	if (!summary_unit(summary) && *series->unit)
+		summary->unit = g_strdup(series->unit);
+	const char *unit = summary_unit(summary);
+	return !unit || unit_converts(unit, series->unit) ||
+	       error_fail(error, ERROR_INPUT,
+			  "'%s' is measured in %s, and this recipe in %s; give one that measures "
+			  "the same thing",
+			  series->name, unit_describe(series->unit), unit);
+}
+
 static Subject *prepare(Cli *cli, Runner *runner, const Options *options, GError **error)
 {
 	Session *session = &cli->session;
@@ -99,8 +114,9 @@ static Subject *prepare(Cli *cli, Runner *runner, const Options *options, GError
 	if (!session->config)
 		return NULL;
 	Summary *summary = session->config->summaries->pdata[0];
-	if (options->regression && !summary_has(summary, "better"))
-		summary->better = options->regression->move.series.better;
+	if (options->regression &&
+	    !follow_series(summary, &options->regression->move.series, error))
+		return NULL;
 	return runner_prepare(runner, summary, summary->threshold, error);
 }
 
@@ -141,6 +157,13 @@ static bool hunt(Cli *cli, const Options *options, GError **error)
 		return false;
 	if (options->regression)
 		request.rules.automatic = hunting_is_for_limit(&options->regression->move);
+	if (options->regression &&
+	    options->regression->move.series.platform != request.subject->series.platform)
+		session_say(&cli->session, SAY_NOTICE,
+			    "%s is of %s; what is found here is recorded for %s, as a regression "
+			    "of its own",
+			    options->regression->id, options->regression->move.series.platform,
+			    request.subject->series.platform);
 	interrupt_defer();
 	g_autoptr(HuntReport) report = hunting_run(runner, &request, error);
 	if (!report)

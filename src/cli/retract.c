@@ -74,7 +74,7 @@ bool cmd_retract(Cli *cli, GError **error)
 			 : NULL;
 	if (!found)
 		return false;
-	measurements_keep_platform(found, platform);
+	measurements_keep(found, platform, NULL);
 	if (!found->len)
 		return error_fail(error, ERROR_INPUT,
 				  SHORT_ID

@@ -161,6 +161,14 @@ bool cmd_run(Cli *cli, GError **error)
 	interrupt_defer();
 	g_autoptr(GArray) results =
 		survey_run(runner, &(SurveyRequest){ subjects, commits, dots != NULL }, error);
+	const SurveyResult *first = results ? array_data(SurveyResult, results) : NULL;
+	if (dots && first && !first->failure && !first->assessment.move.baseline.commit)
+		session_say(
+			&cli->session, SAY_NOTICE,
+			"nothing before " SHORT_ID
+			" is measured, so a step there is not seen; to check it, run the range's "
+			"start and then the range again",
+			first->commit);
 	if (results && cli->session.repo->shallow)
 		session_say(&cli->session, SAY_WARNING, SHALLOW_WARNING);
 	return results && report(cli, runner, results, !no_bisect, error);

@@ -320,3 +320,21 @@ bool summary_finish(Summary *summary, GError **error)
 	       (!summary->unit || unit_check(summary->unit, error)) &&
 	       check_amounts(summary, error);
 }
+
+bool summary_check_units(const Summary *summary, const char *one, const char *other, GError **error)
+{
+	const char *amounts[] = { summary->threshold, summary->limit };
+	if (summary_unit(summary) || !(fabs(quantity_in((Quantity){ 1, one }, other) - 1) > 0))
+		return true;
+	for (size_t i = 0; i < G_N_ELEMENTS(amounts); i++) {
+		Quantity amount;
+		if (amounts[i] && quantity_parse(amounts[i], &amount, NULL) && !*amount.unit &&
+		    amount.value != 0)
+			return error_fail(error, ERROR_INPUT,
+					  "'%s' comes in both %s and %s, so its %s of '%s' is "
+					  "ambiguous; give it a unit",
+					  summary->name, one, other, i ? "limit" : "threshold",
+					  amounts[i]);
+	}
+	return true;
+}

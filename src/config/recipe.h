@@ -93,6 +93,10 @@ bool summary_has(const Summary *summary, const char *key);
 /* Checks that the keys fit together, and fills in the defaults. */
 bool summary_finish(Summary *summary, GError **error);
 
+/* Fails if its values come in two units, and its threshold or limit could be in either. */
+bool summary_check_units(const Summary *summary, const char *one, const char *other,
+			 GError **error);
+
 /* The unit of its values, or NULL if only a run can tell. */
 const char *summary_unit(const Summary *summary);
 

@@ -114,12 +114,30 @@ static GHashTable *read_config(void)
 	return config;
 }
 
-const char *repo_config(Repo *repo, const char *key, const char *fallback)
+static GHashTable *config_of(Repo *repo)
 {
 	if (!repo->config)
 		repo->config = read_config();
-	const char *value = g_hash_table_lookup(repo->config, key);
+	return repo->config;
+}
+
+const char *repo_config(Repo *repo, const char *key, const char *fallback)
+{
+	const char *value = g_hash_table_lookup(config_of(repo), key);
 	return value ? value : fallback;
+}
+
+char *repo_config_lines(Repo *repo, const char *const *prefixes)
+{
+	g_autoptr(GList) names =
+		g_list_sort(g_hash_table_get_keys(config_of(repo)), (GCompareFunc)strcmp);
+	GString *lines = g_string_new("");
+	for (const GList *name = names; name; name = name->next)
+		for (const char *const *prefix = prefixes; *prefix; prefix++)
+			if (g_str_has_prefix(name->data, *prefix))
+				g_string_append_printf(lines, "%s=%s\n", (char *)name->data,
+						       repo_config(repo, name->data, ""));
+	return g_string_free(lines, FALSE);
 }
 
 static char *identity_part(Repo *repo, const char *variable, const char *key)

@@ -25,6 +25,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Repo, repo_free)
 /* A value from the user's own git config. `key` is in lower case. */
 const char *repo_config(Repo *repo, const char *key, const char *fallback);
 
+/* The settings whose keys begin with one of `prefixes`, as sorted lines. The caller frees them. */
+char *repo_config_lines(Repo *repo, const char *const *prefixes);
+
 /* "Name <email>" as configured, or NULL. Never guessed from the login or the host. */
 char *repo_identity(Repo *repo);
 

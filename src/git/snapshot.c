@@ -4,6 +4,9 @@
 
 #include "base/files.h"
 
+/* For git working on our copy of the index. */
+#define ASIDE "-c", "core.splitIndex=false", "-c", "core.hooksPath=/dev/null"
+
 /* A copy of the user's index knows which files are unchanged, and which a sparse checkout lacks. */
 static bool copy_index(const char *to, GError **error)
 {
@@ -27,11 +30,9 @@ static char *write_tree(const char *index, GError **error)
 	g_auto(GStrv) env = g_environ_setenv(g_get_environ(), "GIT_INDEX_FILE", index, TRUE);
 	g_autoptr(GString) tree = g_string_new("");
 	if (!copy_index(index, error) ||
-	    !git_run(&(Process){ .argv = GIT_ARGS("-c", "core.splitIndex=false", "add", "--all",
-						  "--", ":/"),
-				 .env = env },
+	    !git_run(&(Process){ .argv = GIT_ARGS(ASIDE, "add", "--all", "--", ":/"), .env = env },
 		     error) ||
-	    !git_run(&(Process){ .argv = GIT_ARGS("write-tree"),
+	    !git_run(&(Process){ .argv = GIT_ARGS(ASIDE, "write-tree"),
 				 .env = env,
 				 .out = sink_string(tree) },
 		     error))

@@ -29,8 +29,7 @@ static bool choose_unit(Series *series, const AddRequest *request, const Summary
 		return error_fail(error, ERROR_INPUT,
 				  "'%s' is measured in %s, which cannot be compared with %s; check "
 				  "the unit, or use another series",
-				  series->name, *usual ? usual : "plain numbers",
-				  *series->unit ? series->unit : "plain numbers");
+				  series->name, unit_describe(usual), unit_describe(series->unit));
 	return unit_check(series->unit, error);
 }
 
@@ -76,6 +75,23 @@ static bool parse_samples(const AddRequest *request, const char *unit, GArray *s
 	return true;
 }
 
+/* Bare amounts are in the summary's unit, if it has one. */
+static bool choose_criterion(const Config *config, const Summary *summary, Move *move,
+			     GError **error)
+{
+	Criterion *criterion = &move->criterion;
+	const char *unit =
+		summary && summary_unit(summary) ? summary_unit(summary) : move->series.unit;
+	if (!criterion_parse(criterion, move->series.better, config_threshold(config, summary),
+			     summary ? summary->limit : NULL, unit, error))
+		return false;
+	criterion->limit = quantity_in((Quantity){ criterion->limit, unit }, move->series.unit);
+	if (!criterion->relative)
+		criterion->threshold =
+			quantity_in((Quantity){ criterion->threshold, unit }, move->series.unit);
+	return true;
+}
+
 static bool record(Session *session, const AddRequest *request, const Measurement *last, Move *move,
 		   GError **error)
 {
@@ -85,9 +101,9 @@ static bool record(Session *session, const AddRequest *request, const Measuremen
 	if (!choose_unit(series, request, summary, last, error) ||
 	    !choose_direction(series, request, summary, last, error) ||
 	    !parse_samples(request, series->unit, samples, error) ||
-	    !criterion_parse(&move->criterion, series->better,
-			     config_threshold(session->config, summary),
-			     summary ? summary->limit : NULL, series->unit, error))
+	    (summary && last &&
+	     !summary_check_units(summary, last->series.unit, series->unit, error)) ||
+	    !choose_criterion(session->config, summary, move, error))
 		return false;
 	measurement_add(session->store, request->commit,
 			&(Measurement){ *series, machine_cpu(),
@@ -116,7 +132,7 @@ bool adding_run(Session *session, const AddRequest *request, Assessment *assessm
 	Move *move = &assessment->move;
 	MeasuredQuery query = { GIT_ARGS(request->commit),
 				(const char *[]){ request->series, NULL }, platform,
-				DETECT_HISTORY + 1 };
+				DETECT_HISTORY + 1, move->series.recipe };
 	g_autoptr(Measured) measured = measured_walk(session->store, &query, error);
 	if (!measured)
 		return false;

@@ -112,10 +112,12 @@ static bool run_steps(Builds *builds, Build *build, bool keep_outputs, GError **
 {
 	const Experiment *experiment = build->blueprint->experiment;
 	const char *commit = build->job->commit;
+	bool several = builds->session->config->experiments->len > 1;
 	g_autoptr(Lock) turn = NULL;
 	if (!builds_take_turn(builds, false, &turn, error))
 		return false;
-	session_say(builds->session, SAY_ACTIVITY, "building " SHORT_ID, commit);
+	session_say(builds->session, SAY_ACTIVITY, "building " SHORT_ID "%s%s", commit,
+		    several ? " for " : "", several ? experiment->name : "");
 	double started = clock_seconds();
 	bool built = workdir_checkout(build->workdir, builds->session->repo, commit, keep_outputs,
 				      error) &&

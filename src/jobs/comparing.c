@@ -111,8 +111,8 @@ bool comparing_run(Runner *runner, const ComparingRequest *request, Contrast *co
 		Budget budget = { request->budget.seconds * share,
 				  (int)ceil(request->budget.runs * share) };
 		sound = settle(&comparing, &contrasts[i], budget, start, error);
+		session_say(runner->session, SAY_STATUS, "%s", "");
 	}
 	runner->builds.clean = was_clean;
-	session_say(runner->session, SAY_STATUS, "%s", "");
 	return sound;
 }

@@ -87,13 +87,14 @@ GPtrArray *runner_prepare_all(Runner *runner, const GPtrArray *summaries, GError
 
 static bool convert(Subject *subject, Quantity sample, double *value, GError **error)
 {
-	if (!subject_adopt_unit(subject, sample.unit, error))
+	if (!subject_adopt_unit(subject, sample.unit, error) ||
+	    !summary_check_units(subject->summary, sample.unit, subject->series.unit, error))
 		return false;
 	*value = quantity_in(sample, subject->series.unit);
-	return !isnan(*value) || error_fail(error, ERROR_RUN,
-					    "the run printed its number in '%s', where '%s' was "
-					    "expected; make the units agree",
-					    sample.unit, subject->series.unit);
+	return !isnan(*value) ||
+	       error_fail(error, ERROR_RUN,
+			  "one run printed %s, and another %s; make the units agree, or set 'unit'",
+			  unit_describe(sample.unit), unit_describe(subject->series.unit));
 }
 
 static bool sample_once(Runner *runner, Subject *subject, Build *build, double *value,

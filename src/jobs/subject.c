@@ -78,10 +78,7 @@ void blueprint_free(Blueprint *blueprint)
 
 int subject_runs_per_reading(const Subject *subject)
 {
-	Aggregate aggregate = subject->summary->aggregate;
-	return aggregate == AGGREGATE_MEDIAN || aggregate == AGGREGATE_MEAN
-		       ? 1
-		       : subject->summary->samples;
+	return subject->summary->aggregate == AGGREGATE_MEDIAN ? 1 : subject->summary->samples;
 }
 
 static const char *recipe_hash(const Subject *subject)

@@ -34,7 +34,7 @@ Subject *subject_new(const Session *session, const Summary *summary, const Bluep
 /* Fixes the unit, if it is not yet known. Fails if the threshold or limit is not of that kind. */
 bool subject_adopt_unit(Subject *subject, const char *unit, GError **error);
 
-/* How many runs make one independent reading: 1, unless the aggregate depends on their number. */
+/* How many runs make one reading. A hunt sets outliers aside, which suits only the median. */
 int subject_runs_per_reading(const Subject *subject);
 
 #endif

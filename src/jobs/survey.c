@@ -131,13 +131,14 @@ typedef struct {
 	Ledger *ledger;
 } Review;
 
-/* Whether the stored baseline says nothing about what this machine would measure. */
+/* Whether the stored baseline may not be what this machine would measure, or in its unit. */
 static bool baseline_is_foreign(const Review *review, const SurveyResult *result)
 {
 	const Move *move = &result->assessment.move;
 	int node = history_node(review->measured->history, move->baseline.commit);
 	const Measurement *stored = measured_find(review->measured, node, &move->series, true);
-	return !stored || (!result->subject->exact && stored->cpu != machine_cpu());
+	return !stored || stored->series.unit != move->series.unit ||
+	       (!result->subject->exact && stored->cpu != machine_cpu());
 }
 
 /* Measures both commits here and now, in turn, and lets that decide. */

@@ -182,19 +182,49 @@ static bool try_checkout(const Workdir *workdir, const Repo *repo, const char *c
 	       check_out_submodules(&git, keep_outputs, error);
 }
 
-bool workdir_checkout(Workdir *workdir, const Repo *repo, const char *commit, bool keep_outputs,
+/* What, outside any commit, decides how git converts a file as it checks it out. */
+static char *digest_conversion(Repo *repo)
+{
+	static const char *const prefixes[] = { "core.autocrlf",       "core.eol", "core.symlinks",
+						"core.attributesfile", "filter.",  NULL };
+	g_autofree char *settings = repo_config_lines(repo, prefixes);
+	g_autofree char *path = g_build_filename(repo->common_dir, "info", "attributes", NULL);
+	g_autofree char *attributes = NULL;
+	g_file_get_contents(path, &attributes, NULL, NULL);
+	return text_digest(12, (const char *[]){ settings, attributes, NULL });
+}
+
+/*
+ * git rewrites only the files that differ between two commits, so the rest keep the line endings
+ * and filters of the last checkout. `stamp` holds that one's conversion, then its commit.
+ */
+static bool converts_alike(const char *stamp, const char *conversion, const char *commit)
+{
+	g_autofree char *last = NULL;
+	if (!g_file_get_contents(stamp, &last, NULL, NULL) || !g_str_has_prefix(last, conversion))
+		return false;
+	return git_run(&(Process){ .argv = GIT_ARGS("--no-replace-objects", "diff-tree", "-r",
+						    "--quiet", last + strlen(conversion), commit,
+						    "--", ":(top,glob)**/.gitattributes") },
+		       NULL);
+}
+
+bool workdir_checkout(Workdir *workdir, Repo *repo, const char *commit, bool keep_outputs,
 		      GError **error)
 {
+	g_autofree char *git_dir = beside(workdir->path, ".git");
+	g_autofree char *stamp = beside(git_dir, "/checked-out");
+	g_autofree char *conversion = digest_conversion(repo);
+	g_autofree char *done = g_strconcat(conversion, commit, NULL);
 	workdir->built = false;
 	workdir_label(workdir, NULL, NULL);
-	if (try_checkout(workdir, repo, commit, keep_outputs, NULL))
-		return true;
-	if (!interrupt_check(error))
-		return false;
+	bool reused = converts_alike(stamp, conversion, commit) && files_remove(stamp, NULL) &&
+		      try_checkout(workdir, repo, commit, keep_outputs, NULL);
 	/* A build can leave anything behind, read-only directories and a broken index included. */
-	g_autofree char *git_dir = beside(workdir->path, ".git");
-	return files_remove(git_dir, error) && files_remove(workdir->path, error) &&
-	       try_checkout(workdir, repo, commit, false, error);
+	return (reused || (interrupt_check(error) && files_remove(git_dir, error) &&
+			   files_remove(workdir->path, error) &&
+			   try_checkout(workdir, repo, commit, false, error))) &&
+	       files_write(stamp, done, error);
 }
 
 char *workdir_digest_outputs(const Workdir *workdir, const Site *site)

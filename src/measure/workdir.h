@@ -32,7 +32,7 @@ void workdir_free(Workdir *workdir);
  * Makes the directory hold `commit` and nothing else, or with `keep_outputs` also the untracked
  * files that were there. Submodules that cannot be had are an ERROR_BUILD.
  */
-bool workdir_checkout(Workdir *workdir, const Repo *repo, const char *commit, bool keep_outputs,
+bool workdir_checkout(Workdir *workdir, Repo *repo, const char *commit, bool keep_outputs,
 		      GError **error);
 
 /* Labels what the directory holds, for a later workdir_claim(). A NULL `owner` takes that back. */

@@ -27,8 +27,7 @@ static bool visit(const char *id, const char *first_parent, void *data)
 	g_autoptr(GPtrArray) found = measurements_read(walk->store, id, query->names, &walk->error);
 	if (!found)
 		return false;
-	if (query->platform)
-		measurements_keep_platform(found, query->platform);
+	measurements_keep(found, query->platform, query->recipe);
 	if (!walk->measurements->len || !strcmp(id, walk->next_on_line.hex)) {
 		g_strlcpy(walk->next_on_line.hex, first_parent, sizeof walk->next_on_line);
 		walk->on_line += found->len > 0;

@@ -17,6 +17,7 @@ typedef struct {
 	const char *platform;         /* interned; NULL: any */
 	/* Stop after this many measured commits on the first-parent line; 0: never. */
 	size_t enough;
+	const char *recipe; /* interned; NULL: any */
 } MeasuredQuery;
 
 Measured *measured_walk(Store *store, const MeasuredQuery *query, GError **error);

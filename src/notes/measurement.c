@@ -6,6 +6,8 @@
 #include "base/limits.h"
 #include "base/text.h"
 
+#define EXACT_REPEATS 3
+
 bool series_check_name(const char *name, GError **error)
 {
 	const char *slash = strchr(name, '/');
@@ -153,6 +155,22 @@ static double record_value(const Measurement *record)
 			record->samples->len);
 }
 
+/* Whether we ran it ourselves, and it repeated exactly each time: then it has changed, not varied.
+ */
+static bool repeats_exactly(const GPtrArray *records)
+{
+	guint most = 0;
+	ptr_array_each (const Measurement, record, records) {
+		const double *samples = array_data(double, record->samples);
+		guint count = record->samples->len;
+		if (!*record->series.recipe || estimate(AGGREGATE_MIN, samples, count) !=
+						       estimate(AGGREGATE_MAX, samples, count))
+			return false;
+		most = MAX(most, count);
+	}
+	return most >= EXACT_REPEATS;
+}
+
 /* Pools comparable records, given latest first, into the latest, and returns that. */
 static Measurement *pool(GPtrArray *records)
 {
@@ -160,6 +178,7 @@ static Measurement *pool(GPtrArray *records)
 	latest->value = record_value(latest);
 	if (records->len == 1)
 		return latest;
+	latest->exact |= repeats_exactly(records);
 	g_autoptr(GArray) values = array_new(double);
 	GArray *samples = array_new(double);
 	for (guint i = records->len; i--;) {
@@ -245,11 +264,14 @@ Measurement *measurements_find_recipe(const GPtrArray *measurements, const Serie
 	return NULL;
 }
 
-void measurements_keep_platform(GPtrArray *measurements, const char *platform)
+void measurements_keep(GPtrArray *measurements, const char *platform, const char *recipe)
 {
-	for (guint i = measurements->len; i--;)
-		if (((Measurement *)measurements->pdata[i])->series.platform != platform)
+	for (guint i = measurements->len; i--;) {
+		const Series *series = &((Measurement *)measurements->pdata[i])->series;
+		if ((platform && series->platform != platform) ||
+		    (recipe && series->recipe != recipe))
 			g_ptr_array_remove_index(measurements, i);
+	}
 }
 
 double measurement_in(const Measurement *measurement, const char *unit)

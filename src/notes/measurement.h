@@ -66,8 +66,8 @@ Measurement *measurements_find(const GPtrArray *measurements, const Series *seri
 /* The same, for the recipe of `series` in whatever unit. */
 Measurement *measurements_find_recipe(const GPtrArray *measurements, const Series *series);
 
-/* Removes those of other platforms. */
-void measurements_keep_platform(GPtrArray *measurements, const char *platform);
+/* Removes those of other platforms and recipes. Either is interned, or NULL for any. */
+void measurements_keep(GPtrArray *measurements, const char *platform, const char *recipe);
 
 /* The value in another unit. */
 double measurement_in(const Measurement *measurement, const char *unit);

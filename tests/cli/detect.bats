@@ -339,3 +339,39 @@ series() {
 	crucible 0 show "$(first_regression)"
 	prints '+500 B (+50.0%), accepted'
 }
+
+@test "a hunt of an added series takes its unit, and does not come between added values" {
+	levels 100 100 150 150 300
+	git crucible add x/y 100 --rev c0 --unit ms
+	git crucible add x/y 150 --rev c3
+	crucible 2 bisect "$(first_regression)" --size level
+	says 'is measured in ms'
+	crucible 0 bisect "$(first_regression)" --output 'cat level' --json
+	json .unit ms
+	crucible 0 add x/y 300 --json
+	json '[.baseline.value, .unit, .regression != null]' '[150,"ms",true]'
+}
+
+@test "a bare threshold is refused once the unit changes under it" {
+	levels 900us 1.1ms
+	git crucible init --output 'cat level' --threshold 50
+	crucible 0 run --rev c0
+	crucible 2 run
+	says 'give it a unit'
+	printf '[summary "a/b"]\nthreshold = 50\n' >.crucible
+	crucible 0 add a/b 900us --rev c0
+	crucible 2 add a/b 1.1ms
+	says 'give it a unit'
+	printf 'unit = us\n' >>.crucible
+	crucible 0 add a/b 1.1ms
+	prints 'regression r'
+}
+
+@test "of an output that repeats exactly, the latest value stands" {
+	levels 100
+	git crucible init --output 'echo $VALUE' --samples 3
+	VALUE=100 git crucible run
+	VALUE=150 git crucible run
+	crucible 0 log --json
+	json '.[0].value' 150
+}

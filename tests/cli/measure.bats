@@ -249,3 +249,17 @@ unreadable() {
 	culprits c3
 	json '.probes[] | select(.verdict == "skipped").commit' "$(id lost)"
 }
+
+@test "files are converted by the commit's own attributes, and today's config" {
+	seq 100 >data && git add data && git commit -qm data && git tag good
+	levels 2x1
+	echo 'data eol=crlf' >.gitattributes && git add .gitattributes && git commit -qm crlf && git tag culprit
+	levels 4x1
+	crucible 0 bisect --good good --size data --json
+	culprits culprit
+	measures --size serial
+	json .value 2
+	git config core.autocrlf true
+	measures --size serial
+	json .value 3
+}

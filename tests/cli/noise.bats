@@ -124,3 +124,10 @@ RUN='echo >>$T/runs; awk -v n=$(wc -l <$T/runs) -v drift=${DRIFT:-0} "function d
 	crucible 1 compare HEAD --output 'ls | wc -l' --json
 	json '[.head, .series[0].change]' '[null,1]'
 }
+
+@test "a hunt of a mean counts its tail" {
+	levels 3x100 3x300
+	crucible 0 bisect --good c0 --samples 5 --aggregate mean --json \
+		--output 'echo >>n; if [ $(($(wc -l <n) % 5)) = 0 ]; then cat level; else echo 100; fi'
+	culprits c3
+}
