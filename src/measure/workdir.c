@@ -140,13 +140,14 @@ static char **git_environment(const Workdir *workdir, const Repo *repo)
 	return env;
 }
 
-static bool run_git(Process *git, const char *const *args, GError **error)
+static bool run_git(const Process *how, const char *const *args, GError **error)
 {
-	git->argv = args;
-	return git_run(git, error);
+	Process git = *how;
+	git.argv = args;
+	return git_run(&git, error);
 }
 
-static bool check_out_submodules(Process *git, bool keep_outputs, GError **error)
+static bool check_out_submodules(const Process *git, bool keep_outputs, GError **error)
 {
 	g_autoptr(GError) failure = NULL;
 	/* `--init` would write to the user's config. */
