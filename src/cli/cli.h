@@ -57,6 +57,10 @@ const char *cli_resolve(const Cli *cli, const char *revision, GError **error);
 /* Whether `reason`, which may be NULL, is fit to store. */
 bool cli_check_reason(const char *reason, GError **error);
 
+#define EMPTY_NOTICE                                                                               \
+	"nothing is measured in this clone yet; begin with 'git crucible run' or 'git crucible "   \
+	"add'"
+
 #define SHALLOW_WARNING                                                                            \
 	"this clone is shallow, so its history is cut and earlier measurements are out of sight; " \
 	"'git fetch --unshallow' gets the rest"

@@ -87,9 +87,7 @@ static void explain_gaps(const Cli *cli, const Timeline *timeline, bool all)
 	if (session->repo->shallow)
 		session_say(session, SAY_WARNING, SHALLOW_WARNING);
 	if (store_is_empty(session->store, NOTES_MEASUREMENTS)) {
-		session_say(session, SAY_NOTICE,
-			    "nothing is measured in this clone yet; begin with 'git crucible run' "
-			    "or 'git crucible add'");
+		session_say(session, SAY_NOTICE, EMPTY_NOTICE);
 		return;
 	}
 	if (!timeline->tracks->len && !cli->args[0])

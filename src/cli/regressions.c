@@ -63,8 +63,7 @@ static void explain_gaps(const Session *session, const Ledger *ledger, const GPt
 	else if (!list->len)
 		session_say(session, SAY_NOTICE,
 			    store_is_empty(session->store, NOTES_MEASUREMENTS)
-				    ? "nothing is measured in this clone yet; begin with 'git "
-				      "crucible run' or 'git crucible add'"
+				    ? EMPTY_NOTICE
 				    : "no regressions are recorded");
 }
 

@@ -7,9 +7,6 @@
 
 #include "hunt/explain.h"
 
-/* The half-width of a 95% interval, in standard errors. */
-#define MARGIN_ERRORS 1.96
-
 #define MOST_CULPRITS (2 * MOST_TERMS)
 
 /* All explanations that put culprits in the same gaps. */

@@ -11,9 +11,6 @@
 
 #define FEWEST_PAIRS 5
 
-/* The half-width of a 95% interval, in standard errors. */
-#define MARGIN_ERRORS 1.96
-
 /* What the test of one position against the good end has come to. */
 typedef struct {
 	Verdict verdict;

@@ -9,6 +9,9 @@
 
 #define NO_POSITION (-1)
 
+/* The half-width of a 95% interval, in standard errors. */
+#define MARGIN_ERRORS 1.96
+
 /* Positions run from 0, the line's good end, to `last`, its bad end. */
 typedef struct {
 	int last;

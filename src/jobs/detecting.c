@@ -47,8 +47,7 @@ static const Regression *find_over_limit(const Ledger *ledger, const Move *move)
 		const Move *known = &regression->move;
 		double value = quantity_in((Quantity){ known->detected.value, known->series.unit },
 					   move->series.unit);
-		if (known->series.name == move->series.name &&
-		    known->series.platform == move->series.platform &&
+		if (series_same(&known->series, &move->series) &&
 		    criterion_over_limit(&move->criterion, value))
 			return regression;
 	}

@@ -22,8 +22,7 @@ bool journal_is_live(const Repo *repo, const HuntRecord *hunt)
 
 static bool same_question(const HuntRecord *hunt, const HuntRecord *wanted)
 {
-	return hunt->series.name == wanted->series.name &&
-	       hunt->series.platform == wanted->series.platform &&
+	return series_same(&hunt->series, &wanted->series) &&
 	       hunt->series.recipe == wanted->series.recipe && !strcmp(hunt->bad, wanted->bad) &&
 	       (!wanted->good || !strcmp(hunt->good, wanted->good)) &&
 	       hunt->first_parent == wanted->first_parent &&

@@ -213,11 +213,6 @@ static void join_lead(const GArray *moves, const Placed *placed)
 		lead->decision = decision;
 }
 
-static bool same_series(const Move *a, const Move *b)
-{
-	return a->series.name == b->series.name && a->series.platform == b->series.platform;
-}
-
 bool group_regressions(const GPtrArray *regressions, GError **error)
 {
 	g_autoptr(GHashTable) by_series = string_table_owning(g_array_unref);
@@ -253,7 +248,7 @@ bool group_find_known(const GPtrArray *regressions, const Move *move, const Regr
 {
 	g_autoptr(GArray) moves = placed_array_new();
 	ptr_array_each (Regression, regression, regressions)
-		if (same_series(&regression->move, move))
+		if (series_same(&regression->move.series, &move->series))
 			placed_add(moves, regression);
 	*known = NULL;
 	if (!moves->len)

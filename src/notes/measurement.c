@@ -25,10 +25,19 @@ bool series_check_name(const char *name, GError **error)
 	return true;
 }
 
+bool series_same(const Series *a, const Series *b)
+{
+	return a->name == b->name && a->platform == b->platform;
+}
+
+guint series_hash(const void *series)
+{
+	return g_direct_hash(((const Series *)series)->name);
+}
+
 bool series_comparable(const Series *a, const Series *b)
 {
-	return a->name == b->name && a->platform == b->platform && a->recipe == b->recipe &&
-	       unit_converts(a->unit, b->unit);
+	return series_same(a, b) && a->recipe == b->recipe && unit_converts(a->unit, b->unit);
 }
 
 bool series_selected(const char *const *names, const char *name)
@@ -203,11 +212,6 @@ static Measurement *pool(GPtrArray *records)
 	return latest;
 }
 
-static guint hash_series(const void *series)
-{
-	return g_direct_hash(((const Series *)series)->name);
-}
-
 static gboolean equal_series(const void *a, const void *b)
 {
 	return series_comparable(a, b);
@@ -222,7 +226,7 @@ GPtrArray *measurements_read(Store *store, const char *commit, const char *const
 			&(Note){ names, records, left_out }, error))
 		return NULL;
 	g_ptr_array_sort(records, latest_first);
-	g_autoptr(GHashTable) by_series = g_hash_table_new(hash_series, equal_series);
+	g_autoptr(GHashTable) by_series = g_hash_table_new(series_hash, equal_series);
 	g_autoptr(GPtrArray) groups = ptr_array_owning(g_ptr_array_unref);
 	for (guint i = 0; i < records->len; i++) {
 		Measurement *record = records->pdata[i];
@@ -246,8 +250,7 @@ Measurement *measurements_find(const GPtrArray *measurements, const Series *seri
 {
 	for (guint i = 0; measurements && i < measurements->len; i++) {
 		Measurement *found = measurements->pdata[i];
-		if (found->series.name == series->name &&
-		    found->series.platform == series->platform &&
+		if (series_same(&found->series, series) &&
 		    (!comparable || series_comparable(&found->series, series)))
 			return found;
 	}
@@ -257,9 +260,7 @@ Measurement *measurements_find(const GPtrArray *measurements, const Series *seri
 Measurement *measurements_find_recipe(const GPtrArray *measurements, const Series *series)
 {
 	ptr_array_each (Measurement, found, measurements)
-		if (found->series.name == series->name &&
-		    found->series.platform == series->platform &&
-		    found->series.recipe == series->recipe)
+		if (series_same(&found->series, series) && found->series.recipe == series->recipe)
 			return found;
 	return NULL;
 }

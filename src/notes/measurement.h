@@ -18,6 +18,12 @@ typedef struct {
 /* Whether `name` has the form "experiment/summary"; the error says why not. */
 bool series_check_name(const char *name, GError **error);
 
+/* Whether the two have one name and platform, whatever their recipes and units. */
+bool series_same(const Series *a, const Series *b);
+
+/* For tables keyed by a Series. */
+guint series_hash(const void *series);
+
 /* Whether values of the two can be compared, after converting units. */
 bool series_comparable(const Series *a, const Series *b);
 

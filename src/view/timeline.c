@@ -20,15 +20,9 @@ static void track_free(Track *track)
 	g_free(track);
 }
 
-static guint hash_track(const void *series)
-{
-	return g_direct_hash(((const Series *)series)->name);
-}
-
 static gboolean same_track(const void *a, const void *b)
 {
-	const Series *x = a, *y = b;
-	return x->name == y->name && x->platform == y->platform;
+	return series_same(a, b);
 }
 
 static void mark(GHashTable *marks, const char *commit, Regression *regression)
@@ -54,7 +48,7 @@ static void apply_marks(const Builder *builder, Point *point)
 	const GPtrArray *marks = g_hash_table_lookup(builder->marks, point->commit);
 	for (guint i = 0; marks && i < marks->len; i++) {
 		const Regression *regression = marks->pdata[i];
-		if (!same_track(&regression->move.series, &point->measurement->series))
+		if (!series_same(&regression->move.series, &point->measurement->series))
 			continue;
 		if (!strcmp(regression->move.detected.commit, point->commit))
 			point->detected = regression->lead;
@@ -112,7 +106,7 @@ Timeline *timeline_load(Store *store, const MeasuredQuery *query, GError **error
 	timeline->ledger = timeline->measured ? ledger_load(store, error) : NULL;
 	if (!timeline->ledger)
 		return NULL;
-	g_autoptr(GHashTable) tracks = g_hash_table_new(hash_track, same_track);
+	g_autoptr(GHashTable) tracks = g_hash_table_new(series_hash, same_track);
 	g_autoptr(GHashTable) baselines = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	g_autoptr(GHashTable) marks = index_marks(timeline->ledger);
 	Builder builder = { timeline, tracks, baselines, marks };
