@@ -70,6 +70,9 @@ bench: $(PROGRAM) $(SIMULATOR)
 	$(WITH_PROGRAM) tests/bench/overhead
 	$(WITH_PROGRAM) tests/bench/commands
 
+# Test programs that have rules of their own.
+-include $(wildcard tests/*/*.mk)
+
 install: $(PROGRAM)
 	install -d "$(DESTDIR)$(PREFIX)/bin" "$(DESTDIR)$(PREFIX)/share/man/man1"
 	install -m 755 $(PROGRAM) "$(DESTDIR)$(PREFIX)/bin/git-crucible"

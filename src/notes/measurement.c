@@ -85,7 +85,7 @@ void measurement_free(Measurement *measurement)
 	g_free(measurement);
 }
 
-void measurement_add(Store *store, const char *commit, const Measurement *measurement)
+cJSON *measurement_add(Store *store, const char *commit, const Measurement *measurement)
 {
 	cJSON *record = store_add(store, NOTES_MEASUREMENTS, commit, "measurement", NULL);
 	series_put(record, &measurement->series);
@@ -95,6 +95,7 @@ void measurement_add(Store *store, const char *commit, const Measurement *measur
 	if (measurement->exact)
 		json_put_bool(record, "exact", true);
 	json_put_string(record, "cpu", measurement->cpu);
+	return record;
 }
 
 void measurement_retract(Store *store, const char *commit, const Measurement *measurement,

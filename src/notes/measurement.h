@@ -45,8 +45,11 @@ typedef struct {
 
 void measurement_free(Measurement *measurement);
 
-/* Adds a record. Only `series`, `cpu`, `aggregate`, `exact` and `samples` are used. */
-void measurement_add(Store *store, const char *commit, const Measurement *measurement);
+/*
+ * Adds a record, and returns it as store_add() does. Only `series`, `cpu`, `aggregate`, `exact` and
+ * `samples` are used.
+ */
+cJSON *measurement_add(Store *store, const char *commit, const Measurement *measurement);
 
 /* Adds a record that withdraws all those pooled in `measurement`. `reason` may be NULL. */
 void measurement_retract(Store *store, const char *commit, const Measurement *measurement,
