@@ -8,6 +8,7 @@
 
 /* Runs at each end before anything is worked out, and in all before the ends are judged. */
 #define FIRST_RUNS 3
+#define FIRST_PAIRED_RUNS 8
 #define FEWEST_TO_JUDGE 16
 
 /* The share of the allowed risk that each verdict may take. The rest is for faults of the model. */
@@ -35,6 +36,10 @@
 #define RUNS_PER_HALVING 8.0
 #define CONFIRMING_HALVINGS 3.0
 
+/* Paired runs between two decisions, over the square of noise to step. */
+#define BATCH 0.25
+#define LARGEST_BATCH 1000
+
 typedef struct {
 	const Inquiry *inquiry;
 	const Belief *belief;
@@ -49,11 +54,37 @@ static double amount_of(const Belief *belief, double height, double rise)
 	return fabs(belief_value(belief, height + rise) - belief_value(belief, height));
 }
 
-static bool ask(const Search *search, HuntPhase phase, int position)
+static bool ask(const Search *search, HuntPhase phase, Choice choice)
 {
 	search->finding->phase = phase;
-	search->finding->next = position;
-	return position != NO_POSITION;
+	search->finding->next = choice.position;
+	search->finding->against = choice.against;
+	return choice.position != NO_POSITION;
+}
+
+static bool ask_ends(const Search *search, HuntPhase phase)
+{
+	return ask(search, phase, (Choice){ inquiry_next_end(search->inquiry), 0 });
+}
+
+/* Returns false if nothing in the gap can be measured. */
+static bool ask_split(const Search *search, int gap)
+{
+	const Belief *belief = search->belief;
+	return ask(search, PHASE_NARROWING,
+		   (Choice){ choose_split(belief, search->inquiry, gap),
+			     belief->track.stops[gap].position });
+}
+
+/* Unless paired, asks for the side of the gap that has had fewer runs, but never twice running. */
+static bool ask_sides(const Search *search, int gap)
+{
+	const Stop *stops = search->belief->track.stops;
+	int stop = stops[gap].runs <= stops[gap + 1].runs ? gap : gap + 1;
+	return ask(search, PHASE_CONFIRMING,
+		   search->inquiry->rules->paired
+			   ? (Choice){ stops[gap + 1].position, stops[gap].position }
+			   : (Choice){ choose_in_turn(search->belief, 2 * gap + 1 - stop, stop) });
 }
 
 static void report_levels(const Search *search)
@@ -85,13 +116,17 @@ static void report_estimates(const Search *search)
 	if (finding->good != 0)
 		finding->noise =
 			belief->track.scale.logarithmic ? noise : noise / fabs(finding->good);
-	double signal = fmax(total / MAX(search->answer->count, 1), belief->threshold) / noise;
+	double signal = belief_step_size(belief) / noise;
 	double halvings = CONFIRMING_HALVINGS * (1 - search->answer->probability / 2);
 	for (int gap = 0; gap < belief->track.gaps; gap++)
 		if (belief->guilt[gap] > 0)
 			halvings += belief->guilt[gap] *
 				    log2(track_width(&belief->track, gap) / belief->guilt[gap]);
 	finding->steps_left = ceil(halvings * (1 + RUNS_PER_HALVING / (signal * signal)));
+	finding->batch = (int)CLAMP(BATCH / (signal * signal), SMALLEST_BATCH, LARGEST_BATCH);
+	finding->gradual = 0;
+	array_each (Answer, answer, belief->answers)
+		finding->gradual += answer->count ? 0 : answer->probability * search->real;
 	report_levels(search);
 }
 
@@ -139,14 +174,6 @@ static void report_hiding(const Search *search)
 						      worst.size + MARGIN_ERRORS * worst.error);
 }
 
-/* Asks for the stop on either side of the gap that has had fewer runs, but never twice running. */
-static int less_known_side(const Belief *belief, int gap)
-{
-	const Track *track = &belief->track;
-	int stop = track->stops[gap].runs <= track->stops[gap + 1].runs ? gap : gap + 1;
-	return choose_in_turn(belief, 2 * gap + 1 - stop, stop);
-}
-
 static bool flush_out(const Search *search)
 {
 	const Belief *belief = search->belief;
@@ -154,15 +181,12 @@ static bool flush_out(const Search *search)
 	int gap = find_hiding_place(search, &worst);
 	if (gap < 0)
 		return false;
-	double threshold = belief->thresholds[gap];
+	double threshold = belief->thresholds[gap] / belief->share;
 	if (worst.size + MARGIN_ERRORS * worst.error < threshold)
 		return false;
 	bool splitting_helps = worst.size > MARGIN_ERRORS * worst.error;
-	int split = splitting_helps ? choose_split(belief, search->inquiry, gap) : NO_POSITION;
-	if (ask(search, PHASE_NARROWING, split))
-		return true;
-	return !belief_is_precise(worst.error, threshold) &&
-	       ask(search, PHASE_CONFIRMING, less_known_side(belief, gap));
+	return (splitting_helps && ask_split(search, gap)) ||
+	       (!belief_is_precise(worst.error, threshold) && ask_sides(search, gap));
 }
 
 static bool is_confirmed(const Search *search, int gap)
@@ -186,8 +210,8 @@ static bool unmask(const Search *search)
 			    SLOPE_SHARE * belief->heights[belief->track.gaps]);
 	for (int gap = 0; gap < belief->track.gaps; gap++) {
 		double rise = belief->heights[gap + 1] - belief->heights[gap];
-		if (fabs(rise) > belief->thresholds[gap] && (rise < 0 || rise > large) &&
-		    ask(search, PHASE_NARROWING, choose_split(belief, search->inquiry, gap)))
+		if (fabs(rise) > belief->thresholds[gap] / belief->share &&
+		    (rise < 0 || rise > large) && ask_split(search, gap))
 			return true;
 	}
 	return false;
@@ -199,23 +223,20 @@ static bool retry_doubtful(const Search *search)
 	const Track *track = &search->belief->track;
 	for (const Stop *stop = track->stops; stop <= track->stops + track->gaps; stop++)
 		if (stop->runs && !stop->counted && stop->runs < RUNS_TO_STAND_OUT)
-			return ask(search, PHASE_NARROWING, stop->position);
+			return ask(search, PHASE_NARROWING, (Choice){ stop->position });
 	return false;
 }
 
 /* Asks for whatever the likeliest answer still lacks. */
 static bool confirm(const Search *search)
 {
-	const Belief *belief = search->belief;
 	const Answer *answer = search->answer;
 	for (int i = 0; i < answer->count; i++)
-		if (ask(search, PHASE_NARROWING,
-			choose_split(belief, search->inquiry, answer->gaps[i])))
+		if (ask_split(search, answer->gaps[i]))
 			return true;
 	for (int i = 0; i < answer->count; i++)
 		if (!is_confirmed(search, answer->gaps[i]))
-			return ask(search, PHASE_CONFIRMING,
-				   less_known_side(belief, answer->gaps[i]));
+			return ask_sides(search, answer->gaps[i]);
 	return false;
 }
 
@@ -271,7 +292,7 @@ static bool narrow(const Search *search)
 	    (search->inquiry->rules->thorough && flush_out(search)))
 		return true;
 	if (search->real < 1 - search->risk * ENDS_RISK)
-		return ask(search, PHASE_CONFIRMING, inquiry_next_end(search->inquiry));
+		return ask_ends(search, PHASE_CONFIRMING);
 	conclude(search);
 	return false;
 }
@@ -290,7 +311,7 @@ static bool ends_agree(const Search *search, double reaches)
 		return false;
 	double error, total = profile_total(&belief->profile, &error);
 	if (belief_is_precise(error, belief->threshold))
-		return belief->heights[belief->track.gaps] < belief->threshold;
+		return belief->heights[belief->track.gaps] < belief->share * belief->threshold;
 	return reaches < search->risk * NO_CHANGE_RISK &&
 	       total + MARGIN_ERRORS * error < belief->threshold;
 }
@@ -301,22 +322,24 @@ static bool compare_ends(const Search *search)
 	Finding *finding = search->finding;
 	double reaches = belief_in_rise(search->belief, search->belief->threshold);
 	if (!ends_agree(search, reaches))
-		return ask(search, PHASE_SAMPLING, inquiry_next_end(search->inquiry));
+		return ask_ends(search, PHASE_SAMPLING);
 	finding->state = HUNT_NO_CHANGE;
 	finding->confidence = fmin(1 - reaches, MOST_CONFIDENCE);
 	return false;
 }
 
-static bool lacks_runs(const Inquiry *inquiry, int position)
+static bool ends_lack_runs(const Inquiry *inquiry)
 {
-	const NodeEvidence *known = &inquiry->evidence->nodes[inquiry->line->nodes[position]];
-	return known->runs < FIRST_RUNS && !known->compared;
+	const Line *line = inquiry->line;
+	const NodeEvidence *nodes = inquiry->evidence->nodes;
+	if (inquiry->rules->paired)
+		return inquiry_difference(inquiry, 0, line->last).runs < FIRST_PAIRED_RUNS;
+	return MIN(nodes[line->nodes[0]].runs, nodes[line->nodes[line->last]].runs) < FIRST_RUNS;
 }
 
 void adaptive_search(const Inquiry *inquiry, Finding *finding)
 {
-	if (inquiry_end_is_broken(inquiry) || lacks_runs(inquiry, 0) ||
-	    lacks_runs(inquiry, inquiry->line->last)) {
+	if (inquiry_end_is_broken(inquiry) || ends_lack_runs(inquiry)) {
 		finding_sample_ends(finding, inquiry);
 		return;
 	}
@@ -324,9 +347,10 @@ void adaptive_search(const Inquiry *inquiry, Finding *finding)
 	belief_init(&belief, inquiry, &finding->criterion);
 	Search search = { inquiry, &belief, array_data(Answer, belief.answers), finding,
 			  1 - inquiry->rules->confidence };
+	double least = belief.share * belief.threshold;
+	if (belief.heights[belief.track.gaps] >= least)
+		search.real = belief_in_rise(&belief, REAL_SHARE * least);
 	report_estimates(&search);
-	if (belief.heights[belief.track.gaps] >= belief.threshold)
-		search.real = belief_in_rise(&belief, REAL_SHARE * belief.threshold);
 	finding->ends_differ = is_alarming(&search);
 	if (search.real >= WORTH_NARROWING ? narrow(&search) : compare_ends(&search))
 		report_windows(&search);

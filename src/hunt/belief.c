@@ -57,6 +57,12 @@ double belief_in_rise(const Belief *belief, double rise)
 	return probability;
 }
 
+double belief_step_size(const Belief *belief)
+{
+	int count = array_data(Answer, belief->answers)->count;
+	return fmax(belief->heights[belief->track.gaps] / MAX(count, 1), belief->threshold);
+}
+
 /* Values are given as the machine usually reads them. */
 static double find_base(const Track *track, const double *heights)
 {
@@ -94,7 +100,8 @@ static void average_heights(Belief *belief)
 		for (int stop = 0; stop <= belief->track.gaps; stop++)
 			belief->heights[stop] += each->probability * each->heights[stop];
 	for (int gap = 0; gap < belief->track.gaps; gap++)
-		belief->thresholds[gap] = threshold_at(belief, belief->heights[gap]);
+		belief->thresholds[gap] =
+			belief->share * threshold_at(belief, belief->heights[gap]);
 }
 
 /*
@@ -196,12 +203,14 @@ static void gather_answers(Belief *belief)
 
 void belief_init(Belief *belief, const Inquiry *inquiry, const Criterion *criterion)
 {
-	*belief = (Belief){ .criterion = *criterion, .answers = array_new(Answer) };
+	*belief = (Belief){ .criterion = *criterion,
+			    .share = inquiry->rules->paired ? PAIRED_SHARE : 1,
+			    .answers = array_new(Answer) };
 	track_init(&belief->track, inquiry->line, inquiry->evidence, criterion->better);
 	profile_init(&belief->profile, &belief->track);
 	settle_threshold(belief, inquiry->automatic);
 	belief->explainer = explainer_new(&belief->track, &belief->profile, threshold_at(belief, 0),
-					  inquiry->rules->thorough);
+					  inquiry->rules);
 	belief->heights = g_new0(double, belief->track.gaps + 1);
 	belief->guilt = g_new0(double, belief->track.gaps);
 	belief->steps = g_new0(Term, belief->track.gaps);

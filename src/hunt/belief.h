@@ -26,6 +26,7 @@ typedef struct {
 	Criterion criterion; /* with an automatic or empty threshold worked out */
 	double base;         /* the height of the good end; all others here are taken from it */
 	double threshold;    /* the smallest rise of the whole line that is hunted */
+	double share;        /* of a threshold, from which a change may count */
 	double *heights;     /* by stop */
 	double *guilt;       /* by gap: the probability that it holds a culprit */
 	Term *steps;         /* by gap: its step, if it has one */
@@ -43,6 +44,9 @@ bool answer_blames(const Answer *answer, int gap);
 
 /* The probability that the bad end lies more than `rise` above the good one. */
 double belief_in_rise(const Belief *belief, double rise);
+
+/* The size of the steps that are being looked for, as a height. */
+double belief_step_size(const Belief *belief);
 
 /* The value that a height stands for. */
 double belief_value(const Belief *belief, double height);

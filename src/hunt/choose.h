@@ -4,8 +4,12 @@
 
 #include "hunt/belief.h"
 
-/* A position. */
-int choose_next(const Belief *belief, const Inquiry *inquiry);
+/* A position to run, and if runs are paired the one to run it against. */
+typedef struct {
+	int position, against;
+} Choice;
+
+Choice choose_next(const Belief *belief, const Inquiry *inquiry);
 
 /* The position at which to split a gap, or NO_POSITION if nothing in it can be measured. */
 int choose_split(const Belief *belief, const Inquiry *inquiry, int gap);

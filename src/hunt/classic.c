@@ -11,6 +11,9 @@
 
 #define FEWEST_PAIRS 5
 
+/* A test of paired runs is looked at again when it has grown by one part in so many. */
+#define BATCHES_PER_TEST 50
+
 /* What the test of one position against the good end has come to. */
 typedef struct {
 	Verdict verdict;
@@ -75,6 +78,25 @@ static double risk_per_test(const Inquiry *inquiry)
 	return (1 - inquiry->rules->confidence) / tests;
 }
 
+static Verdict verdict_at(const Inquiry *inquiry, double log_ratio)
+{
+	double risk = risk_per_test(inquiry);
+	if (fabs(log_ratio) < log((1 - risk) / risk))
+		return VERDICT_INCONCLUSIVE;
+	return log_ratio > 0 ? VERDICT_BAD : VERDICT_GOOD;
+}
+
+static Test test_paired(Search *search, int position)
+{
+	Difference known = inquiry_difference(search->inquiry, 0, position);
+	double shift = PAIRED_SHARE * search->finding->criterion.threshold;
+	double rise = search->track.scale.sign * known.value;
+	search->finding->next = position;
+	search->finding->batch = MAX(SMALLEST_BATCH, known.runs / BATCHES_PER_TEST);
+	return (Test){ verdict_at(search->inquiry, shift * (rise - shift / 2) / known.variance),
+		       known.runs ? known.value : NAN, MARGIN_ERRORS * sqrt(known.variance) };
+}
+
 static Test test_noisy(Search *search, int position)
 {
 	const Track *track = &search->track;
@@ -88,13 +110,8 @@ static Test test_noisy(Search *search, int position)
 		settle_shift(search, &sample);
 	double height = search->base + sample.mean, value = scale_value(&track->scale, height);
 	double margin = MARGIN_ERRORS * sample.deviation / sqrt(sample.count);
-	double confidence = 1 - risk_per_test(search->inquiry);
-	double ratio = sample_log_ratio(&sample, search->shift);
-	Test test = { ratio > 0 ? VERDICT_BAD : VERDICT_GOOD, value,
-		      fabs(scale_value(&track->scale, height + margin) - value) };
-	if (fabs(ratio) < log(confidence / (1 - confidence)))
-		test.verdict = VERDICT_INCONCLUSIVE;
-	return test;
+	return (Test){ verdict_at(search->inquiry, sample_log_ratio(&sample, search->shift)), value,
+		       fabs(scale_value(&track->scale, height + margin) - value) };
 }
 
 static Test test_exact(Search *search, int position)
@@ -116,8 +133,9 @@ static Test test_exact(Search *search, int position)
 /* Leaves in the finding the run that it would need next. */
 static Test run_test(Search *search, int position)
 {
-	Test test = search->inquiry->noisy ? test_noisy(search, position)
-					   : test_exact(search, position);
+	Test test = search->inquiry->rules->paired ? test_paired(search, position)
+		    : search->inquiry->noisy       ? test_noisy(search, position)
+						   : test_exact(search, position);
 	search->tests += test.verdict != VERDICT_INCONCLUSIVE;
 	if (!isnan(test.value))
 		g_array_append_val(search->finding->levels,
@@ -206,15 +224,20 @@ static void search_line(Search *search)
 		conclude(search, &bracket);
 	} else {
 		g_array_append_val(finding->windows, ((Window){ bracket.from, bracket.to, NAN }));
+		int runs = search->track.run_count;
+		for (int i = 0; i < search->track.contrast_count; i++)
+			runs += search->track.contrasts[i].runs;
 		if (search->tests)
 			finding->steps_left = ceil(log2(bracket.to - bracket.from + 1)) *
-					      MAX(search->track.run_count / search->tests, 1);
+					      MAX(runs / search->tests, 1);
 	}
 }
 
 void classic_search(const Inquiry *inquiry, Finding *finding)
 {
-	finding->good = evidence_value(inquiry->evidence, inquiry->line->nodes[0]);
+	finding->good = inquiry->rules->paired
+				? 0
+				: evidence_value(inquiry->evidence, inquiry->line->nodes[0]);
 	if (inquiry_end_is_broken(inquiry)) {
 		finding_sample_ends(finding, inquiry);
 		return;

@@ -52,12 +52,37 @@ void evidence_add(Evidence *evidence, Reading reading)
 		estimate(AGGREGATE_MEDIAN, array_data(double, node->values), node->values->len);
 }
 
+static Difference *find_difference(const Evidence *evidence, int a, int b)
+{
+	array_each (Difference, known, evidence->differences)
+		if ((known->node == a && known->against == b) ||
+		    (known->node == b && known->against == a))
+			return known;
+	return NULL;
+}
+
+Difference evidence_difference(const Evidence *evidence, int node, int against)
+{
+	const Difference *known = find_difference(evidence, node, against);
+	if (!known)
+		return (Difference){ node, against, 0, INFINITY, 0 };
+	return (Difference){ node, against, known->node == node ? known->value : -known->value,
+			     known->variance, known->runs };
+}
+
 void evidence_add_difference(Evidence *evidence, Difference difference)
 {
 	NodeEvidence *node = &evidence->nodes[difference.node];
 	NodeEvidence *against = &evidence->nodes[difference.against];
-	node->compared = node->built = against->compared = against->built = true;
-	g_array_append_val(evidence->differences, difference);
+	Difference *known = find_difference(evidence, difference.node, difference.against);
+	int more = difference.runs - (known ? known->runs : 0);
+	node->compared += more;
+	against->compared += more;
+	node->built = against->built = true;
+	if (known)
+		*known = difference;
+	else
+		g_array_append_val(evidence->differences, difference);
 }
 
 double evidence_value(const Evidence *evidence, int node)

@@ -13,14 +13,9 @@ typedef struct {
 	int runs;               /* finite readings, of all sittings */
 	double lowest, highest; /* of those */
 	bool failed, hung, built;
-	bool stalled;  /* its latest run timed out */
-	bool compared; /* it takes part in a Difference */
+	bool stalled; /* its latest run timed out */
+	int compared; /* its runs in all Differences */
 } NodeEvidence;
-
-typedef struct {
-	int node, against;
-	double value, variance;
-} Difference;
 
 typedef struct {
 	int count;
@@ -37,6 +32,9 @@ void evidence_init(Evidence *evidence, int count);
 void evidence_release(Evidence *evidence);
 void evidence_add(Evidence *evidence, Reading reading);
 void evidence_add_difference(Evidence *evidence, Difference difference);
+
+/* The difference of `node` less `against`. Its `runs` are 0 if there is none. */
+Difference evidence_difference(const Evidence *evidence, int node, int against);
 
 /*
  * The node's value, taken as exact, or NaN if it has none. In a hunt for a hang it is 1 for a

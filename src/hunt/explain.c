@@ -63,7 +63,7 @@ struct Explainer {
 	const Profile *profile;
 	int gaps;
 	double threshold;
-	bool thorough;
+	const HuntRules *rules;
 	double *shares, *log_priors; /* by term */
 	Background backgrounds[WANDERS];
 	double best;
@@ -144,9 +144,11 @@ static double smallest_size(const Explainer *explainer, const Explanation *expla
 	double smallest = SMALLEST_SIZE * explainer->threshold, largest = 0;
 	for (int i = 0; i < explanation->count; i++)
 		largest = MAX(largest, fabs(explanation->terms[i].size));
-	if (explainer->thorough || fabs(explanation->terms[which].size) == largest)
+	if (explainer->rules->thorough || fabs(explanation->terms[which].size) == largest)
 		return smallest;
-	return MAX(smallest, MIN(explainer->profile->machine.noise, largest));
+	/* One paired run is far noisier than any step. */
+	double noise = explainer->rules->paired ? largest / 2 : explainer->profile->machine.noise;
+	return MAX(smallest, MIN(noise, largest));
 }
 
 /* The prior density of sizes, blurred by the term's error. */
@@ -374,7 +376,7 @@ static void keep_likeliest(Explainer *explainer)
 }
 
 Explainer *explainer_new(const Track *track, const Profile *profile, double threshold,
-			 bool thorough)
+			 const HuntRules *rules)
 {
 	int gaps = track->gaps;
 	Explainer *explainer = g_new(Explainer, 1);
@@ -382,7 +384,7 @@ Explainer *explainer_new(const Track *track, const Profile *profile, double thre
 				  .profile = profile,
 				  .gaps = gaps,
 				  .threshold = threshold,
-				  .thorough = thorough,
+				  .rules = rules,
 				  .shares = g_new(double, gaps),
 				  .log_priors = g_new(double, gaps + 1),
 				  .best = -INFINITY,

@@ -30,10 +30,10 @@ typedef struct Explainer Explainer;
 
 /*
  * `threshold` is a height. Beside the largest step, others that are smaller than the noise are
- * not looked for unless `thorough`. The track and the profile must outlive the result.
+ * not looked for unless the rules are thorough. The track and the profile must outlive the result.
  */
 Explainer *explainer_new(const Track *track, const Profile *profile, double threshold,
-			 bool thorough);
+			 const HuntRules *rules);
 void explainer_free(Explainer *explainer);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Explainer, explainer_free)
 

@@ -72,11 +72,10 @@ void hunt_observe(Hunt *hunt, Reading reading)
 		hunt->evidence.nodes[hunt->bad].hung && !hunt->evidence.nodes[hunt->good].hung;
 }
 
-void hunt_observe_difference(Hunt *hunt, int node, int against, double difference, double variance)
+void hunt_observe_difference(Hunt *hunt, Difference difference)
 {
-	g_assert(variance > 0);
-	evidence_add_difference(&hunt->evidence,
-				(Difference){ node, against, difference, variance });
+	g_assert(hunt->rules.paired && difference.variance > 0 && difference.runs > 0);
+	evidence_add_difference(&hunt->evidence, difference);
 }
 
 void hunt_set_costs(Hunt *hunt, double build_seconds, double run_seconds)
@@ -139,6 +138,8 @@ static void absorb(Hunt *hunt, const Line *line, const Finding *finding)
 		status->steps_left += finding->steps_left;
 		if (status->next == NO_NODE) {
 			status->next = line->nodes[finding->next];
+			status->against = line->nodes[finding->against];
+			status->batch = finding->batch;
 			status->phase = line == hunt->trunk ? finding->phase
 							    : MAX(finding->phase, PHASE_NARROWING);
 		}
@@ -166,6 +167,8 @@ static void note_level(Hunt *hunt, const Line *line, Level level)
 	int node = line->nodes[level.position];
 	if (start && start->verdict == VERDICT_BAD)
 		level.verdict = VERDICT_BAD;
+	if (start && hunt->rules.paired)
+		level.value += start->value;
 	if (!level_of(hunt, node))
 		g_hash_table_insert(hunt->levels, GINT_TO_POINTER(node),
 				    g_memdup2(&level, sizeof level));
@@ -309,10 +312,10 @@ static void list_probes(Hunt *hunt)
 		const Level *level = level_of(hunt, node);
 		Probe probe = { node, measured_value(hunt, node),
 				level ? level->verdict : VERDICT_INCONCLUSIVE,
-				known->runs + known->hung };
+				known->runs + known->hung + known->compared };
 		if (evidence_unusable(&hunt->evidence, node))
 			probe.verdict = VERDICT_SKIPPED;
-		if (probe.verdict || probe.runs || known->compared)
+		if (probe.verdict || probe.runs)
 			g_array_append_val(hunt->status.probes, probe);
 	}
 }
@@ -345,6 +348,7 @@ static void conclude(Hunt *hunt, const Finding *trunk)
 	else
 		status->state = trunk->ends_differ ? HUNT_GRADUAL : HUNT_NO_CHANGE;
 	status->noise = trunk->noise;
+	status->gradual = trunk->gradual;
 	if (status->state == HUNT_RUNNING)
 		status->confidence = NAN;
 	if (hunt->evidence.hang)
@@ -365,8 +369,7 @@ static bool is_noisy(const Hunt *hunt)
 	if (hunt->evidence.hang)
 		return false;
 	Inquiry inquiry = inquire(hunt, hunt->trunk);
-	return hunt->evidence.differences->len ||
-	       (!hunt->rules.exact && repeats_disagree(&inquiry));
+	return hunt->rules.paired || (!hunt->rules.exact && repeats_disagree(&inquiry));
 }
 
 const HuntStatus *hunt_decide(Hunt *hunt)

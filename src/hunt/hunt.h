@@ -16,6 +16,8 @@
 /* With no threshold, a culprit is a commit that made this share of the whole change. */
 #define AUTOMATIC_SHARE 0.2
 
+#define PAIRED_SHARE 0.5
+
 #define DEFAULT_CONFIDENCE 0.97
 
 typedef enum { STRATEGY_ADAPTIVE, STRATEGY_CLASSIC } Strategy;
@@ -31,6 +33,11 @@ typedef struct {
 	Strategy strategy;
 	double confidence; /* between 0.5 and 1, or 0 for the default */
 	bool thorough;     /* goes on until no threshold's worth can be hiding */
+	/*
+	 * A run is of two commits, and gives only their difference. The good end then counts as 0,
+	 * and the threshold, an amount, is the change to be found: PAIRED_SHARE of it may count.
+	 */
+	bool paired;
 } HuntRules;
 
 /* One run of one commit. */
@@ -39,6 +46,14 @@ typedef struct {
 	double value; /* finite, or INFINITY for a run that timed out */
 	int sitting;  /* from 1, rising each time that the hunt is taken up again */
 } Reading;
+
+/* All the runs so far of `node` against another commit. */
+typedef struct {
+	int node, against;
+	double value,
+		variance; /* the value at `node` less that at `against`; the variance is not 0 */
+	int runs;
+} Difference;
 
 typedef struct {
 	int node;
@@ -68,6 +83,9 @@ typedef struct {
 	HuntState state; /* running, found, no-change, gradual or failed */
 	HuntPhase phase;
 	int next;            /* the node to run once, while running */
+	int against;         /* if paired: the node to run it against, */
+	int batch;           /* and how often before deciding again */
+	double gradual;      /* the probability that the ends differ with no culprit; or NaN */
 	double steps_left;   /* an estimate of the runs to come; NaN if there is none */
 	bool ends_differ;    /* surely, the wrong way, and by enough to hunt */
 	double good, bad;    /* the values at the ends; NaN until known */
@@ -94,10 +112,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Hunt, hunt_free)
 void hunt_observe(Hunt *hunt, Reading reading);
 
 /*
- * A direct comparison: the value at `node` less that at `against`, with a positive variance. It
- * counts when both lie on one line of history. With no readings at all, the good end counts as 0.
+ * Replaces what was said before of the same two nodes, in either order. It counts when both lie on
+ * one line of history.
  */
-void hunt_observe_difference(Hunt *hunt, int node, int against, double difference, double variance);
+void hunt_observe_difference(Hunt *hunt, Difference difference);
 
 /* The mean cost of a build and of a run. Figures that are not known yet (0, NaN) are ignored. */
 void hunt_set_costs(Hunt *hunt, double build_seconds, double run_seconds);

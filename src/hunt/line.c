@@ -90,9 +90,17 @@ bool inquiry_end_is_broken(const Inquiry *inquiry)
 	       evidence_broken(inquiry->evidence, line->nodes[line->last]);
 }
 
+Difference inquiry_difference(const Inquiry *inquiry, int from, int to)
+{
+	const int *nodes = inquiry->line->nodes;
+	return evidence_difference(inquiry->evidence, nodes[to], nodes[from]);
+}
+
 int inquiry_next_end(const Inquiry *inquiry)
 {
 	const Line *line = inquiry->line;
+	if (inquiry->rules->paired)
+		return line->last;
 	const GArray *readings = inquiry->evidence->readings;
 	int good = line->nodes[0], bad = line->nodes[line->last];
 	/* Only the current series of turns counts: older runs saw another state of the machine. */
@@ -117,7 +125,9 @@ void finding_sample_ends(Finding *finding, const Inquiry *inquiry)
 
 void finding_init(Finding *finding, const Criterion *criterion)
 {
-	*finding = (Finding){ .steps_left = NAN,
+	*finding = (Finding){ .batch = SMALLEST_BATCH,
+			      .steps_left = NAN,
+			      .gradual = NAN,
 			      .good = NAN,
 			      .bad = NAN,
 			      .noise = NAN,

@@ -9,6 +9,9 @@
 
 #define NO_POSITION (-1)
 
+/* Paired runs that are asked for at once. */
+#define SMALLEST_BATCH 4
+
 /* The half-width of a 95% interval, in standard errors. */
 #define MARGIN_ERRORS 1.96
 
@@ -44,7 +47,13 @@ typedef struct {
 
 bool inquiry_end_is_broken(const Inquiry *inquiry);
 
-/* The end to run when the two are being compared: they take turns, in the order ABBA. */
+/* The paired runs of the two positions: the value at `to` less that at `from`. */
+Difference inquiry_difference(const Inquiry *inquiry, int from, int to);
+
+/*
+ * The end to run when the two are being compared: they take turns, in the order ABBA. If paired, it
+ * is the bad end.
+ */
 int inquiry_next_end(const Inquiry *inquiry);
 
 /* A wrong-way change between `position` and the one before it. */
@@ -71,7 +80,8 @@ typedef struct {
 	HuntState state;
 	HuntPhase phase;
 	int next; /* a position, while running */
-	double steps_left;
+	int against, batch;
+	double steps_left, gradual;
 	bool ends_differ;
 	double good, bad;
 	double margin;                    /* of their difference */

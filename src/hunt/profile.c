@@ -233,21 +233,24 @@ static double misfit(const Profile *profile)
 static void update_noise(Profile *profile, const Track *track)
 {
 	double weights = 0;
-	int count = track->contrast_count;
+	int count = 0;
 	for (int i = 0; i < track->run_count; i++) {
 		weights += track->runs[i].weight;
 		count += track->runs[i].weight > 0;
 	}
-	for (int i = 0; i < track->contrast_count; i++)
-		weights += track->contrasts[i].weight;
-
-	profile->machine.noise = sqrt(misfit(profile) * count / weights);
+	double paired = 0, squares = 0;
+	for (const Contrast *each = track->contrasts;
+	     each < track->contrasts + track->contrast_count; each++) {
+		paired += each->runs;
+		squares += each->runs * (each->runs / each->weight);
+	}
+	profile->machine.noise =
+		sqrt(misfit(profile) * (paired ? squares / paired : count / weights));
 }
 
 /* A stop whose runs were all set aside keeps the height that it had. */
 static void update_heights(const Profile *profile, const Track *track, double *heights)
 {
-
 	double height = heights[0];
 	for (int gap = 0; gap < track->gaps; gap++) {
 		height += profile->rises[gap];
@@ -274,12 +277,6 @@ void profile_init(Profile *profile, Track *track)
 		update_noise(profile, track);
 		update_heights(profile, track, heights);
 	}
-	if (track->run_count)
-		return;
-	/* A comparison is expected to be made with the commit measured last. */
-	profile->surprise = profile->machine.noise * profile->machine.noise;
-	for (int gap = 0; gap < track_latest(track); gap++)
-		profile->anchor[gap] = 1;
 }
 
 double profile_total(const Profile *profile, double *error)

@@ -114,7 +114,7 @@ static void gather_contrasts(Track *track, const Evidence *evidence)
 		Contrast contrast = { stop_of(track, difference->against),
 				      stop_of(track, difference->node),
 				      track->scale.sign * difference->value,
-				      1 / difference->variance };
+				      1 / difference->variance, difference->runs };
 		if (contrast.from == NO_STOP || contrast.to == NO_STOP)
 			continue;
 		track->contrasts[track->contrast_count++] = contrast;
@@ -156,9 +156,7 @@ void track_release(Track *track)
 
 int track_latest(const Track *track)
 {
-	if (track->run_count)
-		return track->runs[track->run_count - 1].stop;
-	return track->contrast_count ? track->contrasts[track->contrast_count - 1].to : 0;
+	return track->run_count ? track->runs[track->run_count - 1].stop : 0;
 }
 
 int track_width(const Track *track, int gap)

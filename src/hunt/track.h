@@ -35,6 +35,7 @@ typedef struct {
 typedef struct {
 	int from, to;
 	double rise, weight;
+	int runs;
 } Contrast;
 
 typedef struct {
@@ -58,7 +59,7 @@ void track_init(Track *track, const Line *line, const Evidence *evidence, Direct
 void track_release(Track *track);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Track, track_release)
 
-/* The stop that was measured last. */
+/* The stop that was run last. */
 int track_latest(const Track *track);
 
 /* How many positions the gap holds, and its share of the line's prior weight. */

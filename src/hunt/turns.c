@@ -7,14 +7,28 @@
 #define TURNS 3
 #define TURNS_IF_JUMPY 8
 
+/* Paired runs of the two must show it by so many errors: strength need not be transitive. */
+#define PAIRED_ERRORS 1.5
+
 /* The lead of wrong-way turns that chance does not give, over the root of their number. */
 #define SURE_LEAD 3.7
+
+static bool pairs_show_step(const Belief *belief, int gap)
+{
+	const Track *track = &belief->track;
+	for (const Contrast *each = track->contrasts;
+	     each < track->contrasts + track->contrast_count; each++)
+		if (MIN(each->from, each->to) == gap && MAX(each->from, each->to) == gap + 1)
+			return each->rise * (each->to - each->from) * sqrt(each->weight) >
+			       PAIRED_ERRORS;
+	return false;
+}
 
 bool turns_show_step(const Belief *belief, int gap)
 {
 	const Track *track = &belief->track;
 	if (track->contrast_count)
-		return true;
+		return pairs_show_step(belief, gap);
 	g_autofree double *rises = g_new(double, track->run_count);
 	int count = 0;
 	for (int i = 1; i < track->run_count; i++) {

@@ -1,6 +1,6 @@
 /*
  * Checks on runs that directly follow each other. They hold whatever the machine did in the rest of
- * the hunt, and however that was misjudged. Direct comparisons pass them as they are.
+ * the hunt, and however that was misjudged. Paired runs are turns in themselves.
  * Private to src/hunt.
  */
 #ifndef CRUCIBLE_HUNT_TURNS_H

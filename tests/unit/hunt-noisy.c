@@ -365,32 +365,6 @@ static void suspects_are_ranked_and_a_replay_agrees(void **state G_GNUC_UNUSED)
 	}
 }
 
-/* Each commit that is asked for is compared with the one asked for before it. */
-static bool by_differences(History *history)
-{
-	history->rules.criterion = (Criterion){ BETTER_HIGHER, false, 10, NAN };
-	history->commits[45].change = -40;
-	const HuntStatus *status = hunt_decide(history_hunt(history));
-	for (int against = flip(history, 0);
-	     status->state == HUNT_RUNNING && history->runs < MOST_RUNS; history->runs++) {
-		int node = status->next;
-		if (node == against)
-			against = node == 0 ? flip(history, 0) : 0;
-		double difference = history_value(history, flip(history, node)) -
-				    history_value(history, flip(history, against));
-		hunt_observe_difference(history->hunt, node, against,
-					difference + 20 * history_normal(history), 20 * 20);
-		against = node;
-		status = hunt_decide(history->hunt);
-	}
-	return found(history, status, 45) && fabs(status->bad - status->good + 40) < 25;
-}
-
-static void comparisons_of_two_commits_are_evidence(void **state G_GNUC_UNUSED)
-{
-	assert_in_range(usually(by_differences), 7, 100);
-}
-
 static bool classic_step(History *history)
 {
 	history->rules = (HuntRules){ { BETTER_LOWER, true, 0.03, NAN },
@@ -427,7 +401,6 @@ int main(void)
 		cmocka_unit_test(merges_are_looked_into),
 		cmocka_unit_test(the_shortest_ranges_end),
 		cmocka_unit_test(suspects_are_ranked_and_a_replay_agrees),
-		cmocka_unit_test(comparisons_of_two_commits_are_evidence),
 		cmocka_unit_test(classic_tests_against_the_good_end),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -47,16 +47,35 @@ static const Scenario scenarios[] = {
 	  .cold = .1 },
 	{ "load-none", .commits = 200, .automatic = true, .noise = .01, .spikes = .03, .bursts = 30,
 	  .cold = .1 },
+	{ "elo-10", { 10 }, .engine = true },
+	{ "elo-20", { 20 }, .engine = true },
+	{ "elo-40", { 40 }, .engine = true },
+	{ "elo-10-drift", { 10 }, .wander = .5, .engine = true },
+	{ "elo-20-drift", { 20 }, .wander = .5, .engine = true },
+	{ "elo-40-drift", { 40 }, .wander = .5, .engine = true },
+	{ "elo-150", { 150 }, .commits = 32, .wander = 1, .engine = true },
+	{ "elo-800", { 800 }, .engine = true },
+	{ "elo-gains", { 40 }, .slope = -20, .wander = .5, .engine = true },
+	{ "elo-two", { 40, 30 }, .engine = true },
+	{ "elo-gradual", .slope = 40, .engine = true },
+	{ "elo-none", .engine = true },
 };
 
 static const struct {
 	const char *name;
 	void (*run)(World *world, Outcome *outcome);
 	int hunts; /* in a row, unless told; the classic search takes ten times as many runs */
-} methods[] = { { "adaptive", hunt_adaptively, 1000 },
-		{ "classic", hunt_classically, 50 },
+	int engine_hunts; /* the same for engines; 0 where a method does not apply */
+} methods[] = { { "adaptive", hunt_adaptively, 1000, 500 },
+		{ "classic", hunt_classically, 50, 200 },
+		{ "classic-5", hunt_loosely, 0, 200 },
 		{ "medians", bisect_medians, 1000 },
 		{ "pinpoint", follow_pinpoint, 1000 } };
+
+static int usual_hunts(const Scenario *scenario, size_t method)
+{
+	return scenario->engine ? methods[method].engine_hunts : methods[method].hunts;
+}
 
 typedef struct {
 	int hunts, seed;
@@ -92,7 +111,7 @@ static void tally_hunt(Tally *tally, const World *world, const Outcome *outcome)
 
 static Tally simulate(const Scenario *scenario, size_t method, const Options *options)
 {
-	Tally tally = { .hunts = options->hunts ? options->hunts : methods[method].hunts };
+	Tally tally = { .hunts = options->hunts ? options->hunts : usual_hunts(scenario, method) };
 	for (int hunt = 0; hunt < tally.hunts; hunt++) {
 		World world;
 		world_init(&world, scenario,
@@ -143,6 +162,7 @@ static void print_table(const Options *options, char **prefixes)
 		Scenario scenario = scenario_with_defaults(&scenarios[row]);
 		for (size_t method = 0; method < G_N_ELEMENTS(methods); method++) {
 			if (!is_wanted(scenario.name, prefixes) ||
+			    !usual_hunts(&scenario, method) ||
 			    (options->method && strcmp(options->method, methods[method].name) != 0))
 				continue;
 			Tally tally = simulate(&scenario, method, options);
@@ -164,11 +184,12 @@ int main(int argc, char **argv)
 {
 	Options options = { 0 };
 	const GOptionEntry entries[] = { { "hunts", 'n', 0, G_OPTION_ARG_INT, &options.hunts,
-					   "Hunts in a row (1000; classic 50)", "N" },
+					   "Hunts in a row (50 to 1000, by the method)", "N" },
 					 { "seed", 's', 0, G_OPTION_ARG_INT, &options.seed,
 					   "Another set of histories", "N" },
 					 { "method", 'm', 0, G_OPTION_ARG_STRING, &options.method,
-					   "Only adaptive, classic, medians or pinpoint", "NAME" },
+					   "Only adaptive, classic, classic-5, medians or pinpoint",
+					   "NAME" },
 					 { NULL } };
 	g_autoptr(GOptionContext) context = g_option_context_new("[ROW-PREFIX...]");
 	g_autoptr(GError) error = NULL;

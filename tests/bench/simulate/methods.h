@@ -6,10 +6,14 @@
 
 /* Every method is stopped here, and counted as inconclusive. */
 #define MOST_RUNS 4000
+#define MOST_GAMES 1000000
 
 /* The real hunt module. */
 void hunt_adaptively(World *world, Outcome *outcome);
 void hunt_classically(World *world, Outcome *outcome);
+
+/* The classic search with the error rates that engine testers are used to. */
+void hunt_loosely(World *world, Outcome *outcome);
 
 /* Bisection on the median of ten runs, cut halfway between the ends. */
 void bisect_medians(World *world, Outcome *outcome);

@@ -3,6 +3,7 @@
 #include "base/containers.h"
 #include "hunt/hunt.h"
 #include "methods.h"
+#include "stats/elo.h"
 
 static double processor_seconds(void)
 {
@@ -31,7 +32,20 @@ static const HuntStatus *decide(Hunt *hunt, Outcome *outcome)
 	return status;
 }
 
-static void hunt_with(Strategy strategy, World *world, Outcome *outcome)
+/* `scores` are by the newer node, then the older. */
+static void play_batch(Hunt *hunt, const HuntStatus *status, World *world, Score *scores)
+{
+	int commits = world->scenario.commits;
+	Score *score = &scores[status->next * (commits + 1) + status->against];
+	for (int i = 0; i < status->batch; i++)
+		score->pairs[world_play(world, commits - status->next,
+					commits - status->against)]++;
+	Difference difference = { status->next, status->against, .runs = (int)score_pairs(score) };
+	difference.value = score_evidence(score, &difference.variance);
+	hunt_observe_difference(hunt, difference);
+}
+
+static void hunt_with(Strategy strategy, double confidence, World *world, Outcome *outcome)
 {
 	const Scenario *scenario = &world->scenario;
 	int commits = scenario->commits;
@@ -39,14 +53,23 @@ static void hunt_with(Strategy strategy, World *world, Outcome *outcome)
 					   scenario->automatic ? 0 : scenario->threshold, NAN },
 			    .automatic = scenario->automatic,
 			    .strategy = strategy,
-			    .thorough = scenario->thorough };
+			    .confidence = confidence,
+			    .thorough = scenario->thorough,
+			    .paired = scenario->engine };
+	if (scenario->engine)
+		rules.criterion = (Criterion){ BETTER_HIGHER, false, scenario->threshold, NAN };
+	g_autofree Score *scores =
+		scenario->engine ? g_new0(Score, (commits + 1) * (commits + 1)) : NULL;
 	g_autoptr(Graph) graph = straight_graph(commits);
 	g_autoptr(Hunt) hunt = hunt_new(graph, commits, 0, &rules);
 	hunt_set_costs(hunt, scenario->build_cost, 1);
 	const HuntStatus *status = decide(hunt, outcome);
-	while (status->state == HUNT_RUNNING && world->runs < MOST_RUNS) {
+	while (status->state == HUNT_RUNNING && world->runs < (scores ? MOST_GAMES : MOST_RUNS)) {
 		int node = status->next;
-		hunt_observe(hunt, (Reading){ node, world_run(world, commits - node), 1 });
+		if (scores)
+			play_batch(hunt, status, world, scores);
+		else
+			hunt_observe(hunt, (Reading){ node, world_run(world, commits - node), 1 });
 		status = decide(hunt, outcome);
 	}
 	outcome->state = status->state == HUNT_RUNNING ? HUNT_INCONCLUSIVE : status->state;
@@ -59,10 +82,16 @@ static void hunt_with(Strategy strategy, World *world, Outcome *outcome)
 
 void hunt_adaptively(World *world, Outcome *outcome)
 {
-	hunt_with(STRATEGY_ADAPTIVE, world, outcome);
+	hunt_with(STRATEGY_ADAPTIVE, DEFAULT_CONFIDENCE, world, outcome);
 }
 
 void hunt_classically(World *world, Outcome *outcome)
 {
-	hunt_with(STRATEGY_CLASSIC, world, outcome);
+	hunt_with(STRATEGY_CLASSIC, DEFAULT_CONFIDENCE, world, outcome);
+}
+
+/* Ten tests, as 128 commits need, then have 5% each. */
+void hunt_loosely(World *world, Outcome *outcome)
+{
+	hunt_with(STRATEGY_CLASSIC, 0.5, world, outcome);
 }

@@ -2,12 +2,17 @@
 
 #include <math.h>
 
+#include "stats/elo.h"
+
 #define LEVEL 100.0
 
 /* A load slows runs by a share between these, and makes them vary by a share of that. */
 #define LIGHTEST_LOAD 0.05
 #define HEAVIEST_LOAD 0.6
 #define LOAD_NOISE 0.2
+
+/* With so many draws, one game between equals has a deviation of GAME_NOISE. */
+#define DRAWS 0.511
 
 #define LARGEST_JUMP 0.2
 #define SMALLEST_SPIKE 0.1
@@ -38,6 +43,11 @@ static double normal(World *world)
 Scenario scenario_with_defaults(const Scenario *scenario)
 {
 	Scenario full = *scenario;
+	if (full.engine) {
+		full.commits = full.commits ? full.commits : 128;
+		full.threshold = 10;
+		full.noise = GAME_NOISE;
+	}
 	full.commits = full.commits ? full.commits : 256;
 	full.threshold = full.threshold > 0 ? full.threshold : 0.01;
 	full.build_cost = full.build_cost > 0 ? full.build_cost : 10;
@@ -70,7 +80,9 @@ static void plant(World *world)
 		double small = scenario->slope / scenario->commits;
 		if (scenario->wander > 0)
 			small += scenario->wander * normal(world);
-		world->levels[commit] = world->levels[commit - 1] * (1 + steps[commit] + small);
+		double before = world->levels[commit - 1];
+		world->levels[commit] =
+			before + (scenario->engine ? -1 : before) * (steps[commit] + small);
 	}
 }
 
@@ -104,6 +116,26 @@ static void pass_time(World *world)
 		world->load = world->load > 0 ? 0 : uniform(world, LIGHTEST_LOAD, HEAVIEST_LOAD);
 }
 
+static void build(World *world, int commit)
+{
+	world->builds += !world->built[commit];
+	world->built[commit] = true;
+}
+
+int world_play(World *world, int commit, int against)
+{
+	build(world, commit);
+	build(world, against);
+	double points = elo_expectation(world->levels[commit] - world->levels[against]);
+	double draws = fmin(DRAWS * 4 * points * (1 - points), 2 * fmin(points, 1 - points));
+	int half_points = 0;
+	for (int game = 0; game < 2; game++, world->runs++) {
+		double luck = g_rand_double(world->random);
+		half_points += (luck < points + draws / 2) + (luck < points - draws / 2);
+	}
+	return half_points;
+}
+
 double world_run(World *world, int commit)
 {
 	const Scenario *scenario = &world->scenario;
@@ -116,8 +148,7 @@ double world_run(World *world, int commit)
 				     (scenario->gross ? GROSS : 1);
 	if (!world->built[commit])
 		value *= 1 + scenario->cold * uniform(world, 0, 1);
-	world->builds += !world->built[commit];
-	world->built[commit] = true;
+	build(world, commit);
 	world->runs++;
 	double grain = LEVEL * scenario->grain;
 	return grain > 0 ? grain * round(value / grain) : value;

@@ -9,6 +9,8 @@
 
 #define MOST_STEPS 6
 
+#define GAME_NOISE 243.0
+
 /* Sizes are shares of the value. Fields left at 0 take the default in brackets. */
 typedef struct {
 	const char *name;
@@ -30,6 +32,7 @@ typedef struct {
 	double jumps;      /* the chance in each run of a lasting change of up to 20% */
 	double bursts;     /* the mean length, in runs, of a load and of the pause after it */
 	double cold;       /* the first run of a build is slower by up to this */
+	bool engine;       /* a run is a pair of games, and sizes are losses of Elo */
 } Scenario;
 
 typedef struct {
@@ -58,5 +61,8 @@ void world_release(World *world);
 
 /* Builds the commit if need be, and runs it once. */
 double world_run(World *world, int commit);
+
+/* Builds the two if need be, and plays two games. Gives the half points of `commit`. */
+int world_play(World *world, int commit, int against);
 
 #endif
