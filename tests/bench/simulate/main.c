@@ -53,6 +53,7 @@ static const Scenario scenarios[] = {
 	{ "elo-10-drift", { 10 }, .wander = .5, .engine = true },
 	{ "elo-20-drift", { 20 }, .wander = .5, .engine = true },
 	{ "elo-40-drift", { 40 }, .wander = .5, .engine = true },
+	{ "elo-10-tied", { 10 }, .wander = .5, .tied = true, .engine = true },
 	{ "elo-150", { 150 }, .commits = 32, .wander = 1, .engine = true },
 	{ "elo-800", { 800 }, .engine = true },
 	{ "elo-gains", { 40 }, .slope = -20, .wander = .5, .engine = true },

@@ -62,6 +62,17 @@ HuntState scenario_state(const Scenario *scenario)
 	return scenario->slope > 0 ? HUNT_GRADUAL : HUNT_NO_CHANGE;
 }
 
+static double *draw_wanders(World *world)
+{
+	const Scenario *scenario = &world->scenario;
+	double *wanders = g_new0(double, scenario->commits + 1), sum = 0;
+	for (int commit = 1; scenario->wander > 0 && commit <= scenario->commits; commit++)
+		sum += wanders[commit] = scenario->wander * normal(world);
+	for (int commit = 1; scenario->tied && commit <= scenario->commits; commit++)
+		wanders[commit] -= sum / scenario->commits;
+	return wanders;
+}
+
 static void plant(World *world)
 {
 	const Scenario *scenario = &world->scenario;
@@ -76,10 +87,9 @@ static void plant(World *world)
 	}
 	/* The level must not always sit at the same place between two rounded values. */
 	world->levels[0] = LEVEL * (1 + uniform(world, 0, 1) * scenario->grain);
+	g_autofree double *wanders = draw_wanders(world);
 	for (int commit = 1; commit <= scenario->commits; commit++) {
-		double small = scenario->slope / scenario->commits;
-		if (scenario->wander > 0)
-			small += scenario->wander * normal(world);
+		double small = scenario->slope / scenario->commits + wanders[commit];
 		double before = world->levels[commit - 1];
 		world->levels[commit] =
 			before + (scenario->engine ? -1 : before) * (steps[commit] + small);

@@ -23,6 +23,7 @@ typedef struct {
 	double build_cost; /* in runs [10] */
 	double slope;      /* spread evenly over the range */
 	double wander;     /* the deviation of every other commit's change */
+	bool tied;         /* those changes add up to nothing */
 	double noise;      /* the deviation of one run [0.02] */
 	bool skewed;       /* the noise is exponential */
 	double grain;      /* runs are rounded to multiples of this */
