@@ -61,10 +61,26 @@ bool experiment_check_name(const char *name, GError **error)
 			  "'%.80s' cannot name an experiment; use a word without slashes", name);
 }
 
+static Summary *declare_summary(Config *config, const char *name)
+{
+	Summary *summary = config_summary(config, name);
+	if (!summary)
+		g_ptr_array_add(config->summaries, summary = summary_new(name));
+	return summary;
+}
+
+static Summary *declare_engine(Config *config, const char *name)
+{
+	g_autofree char *series = g_strconcat(name, ENGINE_SUMMARY, NULL);
+	Summary *summary = declare_summary(config, series);
+	summary->executor = EXECUTOR_UCI;
+	return summary;
+}
+
 static bool declare(const char *kind, const char *name, void *data, GError **error)
 {
-	enum { PROJECT, EXPERIMENT, SUMMARY };
-	static const char *const kinds[] = { "crucible", "experiment", "summary", NULL };
+	enum { PROJECT, EXPERIMENT, SUMMARY, ENGINE };
+	static const char *const kinds[] = { "crucible", "experiment", "summary", "engine", NULL };
 	Config *config = data;
 	int which = text_index(kinds, kind);
 	if (!g_ascii_strncasecmp(kind, "include", strlen("include")))
@@ -79,10 +95,12 @@ static bool declare(const char *kind, const char *name, void *data, GError **err
 	if (!name)
 		return error_fail(error, ERROR_INPUT, "[%s] needs a name, as in [%s \"%s\"]", kind,
 				  kind, which == SUMMARY ? "app/size" : "app");
-	if (which == EXPERIMENT && !config_experiment(config, name))
+	if (which != SUMMARY && !config_experiment(config, name))
 		g_ptr_array_add(config->experiments, experiment_new(name));
-	if (which == SUMMARY && !config_summary(config, name))
-		g_ptr_array_add(config->summaries, summary_new(name));
+	if (which == SUMMARY)
+		declare_summary(config, name);
+	if (which == ENGINE)
+		declare_engine(config, name);
 	return which == SUMMARY ? series_check_name(name, error)
 				: experiment_check_name(name, error);
 }
@@ -90,7 +108,7 @@ static bool declare(const char *kind, const char *name, void *data, GError **err
 static bool set_project_key(Config *config, const char *key, const char *value, GError **error)
 {
 	static const char *const known[] = { "branch", "threshold", NULL };
-	static const char *const personal[] = { "platform", "cachesize", NULL };
+	static const char *const personal[] = { "platform", "cachesize", "jobs", NULL };
 	Criterion criterion;
 	if (text_index(personal, key) >= 0)
 		return error_fail(error, ERROR_INPUT,
@@ -134,7 +152,11 @@ static bool set_entry(Config *config, const char *full, const char *value, GErro
 		return error_fail(
 			error, ERROR_INPUT,
 			"its section's header cannot be read; give the header a line of its own");
-	const Key *key = key_find(scope, last + 1, error);
+	bool engine = g_str_has_prefix(full, "engine.");
+	const Key *key =
+		engine ? key_find_engine(last + 1, error) : key_find(scope, last + 1, error);
+	if (engine && key && key->scope == SCOPE_SUMMARY)
+		owner = declare_engine(config, name);
 	return key && key_set(key, owner, value, error);
 }
 
@@ -170,12 +192,11 @@ static bool load_entries(Config *config, const char *path, GError **error)
 static bool link_summary(const Config *config, Summary *summary, GError **error)
 {
 	g_autofree char *name = g_strndup(summary->name, strcspn(summary->name, "/"));
+	if (summary->executor != EXECUTOR_NONE)
+		summary->experiment = config_experiment(config, name);
 	if (!summary_finish(summary, error))
 		return false;
-	if (summary->executor == EXECUTOR_NONE)
-		return true;
-	summary->experiment = config_experiment(config, name);
-	return summary->experiment ||
+	return summary->executor == EXECUTOR_NONE || summary->experiment ||
 	       error_fail(
 		       error, ERROR_INPUT,
 		       "its experiment is missing; add [experiment \"%s\"], or rename the summary",
@@ -218,7 +239,11 @@ Config *config_load(const Repo *repo, GError **error)
 		return NULL;
 	ptr_array_each (Summary, summary, config->summaries) {
 		if (!link_summary(config, summary, error)) {
-			g_prefix_error(error, CONFIG_FILE ": summary.%s: ", summary->name);
+			if (summary->executor == EXECUTOR_UCI && !summary_has(summary, "executor"))
+				g_prefix_error(error, CONFIG_FILE ": engine.%s: ",
+					       summary->experiment->name);
+			else
+				g_prefix_error(error, CONFIG_FILE ": summary.%s: ", summary->name);
 			return NULL;
 		}
 	}

@@ -7,6 +7,9 @@
 
 #define CONFIG_FILE ".crucible"
 
+/* [engine "NAME"] is an experiment, with one summary whose name ends in this. */
+#define ENGINE_SUMMARY "/elo"
+
 typedef struct {
 	bool present;        /* the file exists */
 	GPtrArray *branches; /* patterns of the tracked branches */

@@ -7,11 +7,16 @@
 #include "base/containers.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "config/engine.h"
+#include "stats/elo.h"
 
 #define DEFAULT_RUN_TIMEOUT 600
 #define DEFAULT_TIME_SAMPLES 5
+#define DEFAULT_MARGIN 0.1
+#define DEFAULT_PATIENCE 60
+#define DEFAULT_ENGINE_BUDGET 3600
 
-const char *const executor_names[] = { "filesize", "output", "time", "instructions", NULL };
+const char *const executor_names[] = { "filesize", "output", "time", "instructions", "uci", NULL };
 const char *const metric_names[] = { "wall", "cpu", "rss", NULL };
 const char *const counter_names[] = { "hardware", "cachegrind", NULL };
 
@@ -19,6 +24,7 @@ enum { ONCE, MANY };
 
 #define FOR(executor) (1U << EXECUTOR_##executor)
 #define FOR_RUNS (FOR(OUTPUT) | FOR(TIME) | FOR(INSTRUCTIONS))
+#define FOR_NUMBERS (FOR(FILESIZE) | FOR_RUNS | FOR(NONE))
 #define EXPERIMENT(key, type, repeats)                                                             \
 	G_STRINGIFY(key), SCOPE_EXPERIMENT, type, repeats, offsetof(Experiment, key), 0
 #define SUMMARY(key, type, repeats, executors)                                                     \
@@ -54,13 +60,35 @@ const Key keys[] = {
 	  "median (default), mean, min, max or sum", aggregate_names },
 	{ SUMMARY(timeout, KEY_DURATION, ONCE, FOR_RUNS), "timeout", "TIME",
 	  "a run that takes longer hangs (default 10min)" },
-	{ SUMMARY(better, KEY_CHOICE, ONCE, 0), "better", "WAY", "lower (default) or higher",
-	  direction_names },
+	{ SUMMARY(better, KEY_CHOICE, ONCE, FOR_NUMBERS), "better", "WAY",
+	  "lower (default) or higher", direction_names },
 	{ SUMMARY(threshold, KEY_TEXT, ONCE, 0), "threshold", "AMOUNT",
-	  "the least change that matters: 1% or 4KiB" },
-	{ SUMMARY(limit, KEY_TEXT, ONCE, 0), "limit", "AMOUNT",
+	  "the least change that matters: 1%, 4KiB or 10Elo" },
+	{ SUMMARY(limit, KEY_TEXT, ONCE, FOR_NUMBERS), "limit", "AMOUNT",
 	  "passing this matters whatever the threshold" },
 	{ SUMMARY(bisect, KEY_BOOL, ONCE, 0) },
+	{ SUMMARY(binary, KEY_PATH, ONCE, FOR(UCI)) },
+	{ SUMMARY(tc, KEY_TEXT, ONCE, FOR(UCI)), "tc", "CLOCK",
+	  "seconds for a game, and the increment (default 10+0.1)" },
+	{ SUMMARY(movetime, KEY_TEXT, ONCE, FOR(UCI)), "movetime", "TIME",
+	  "for each move, such as 100ms" },
+	{ SUMMARY(nodes, KEY_LARGE_COUNT, ONCE, FOR(UCI)), "nodes", "N",
+	  "to search for each move" },
+	{ SUMMARY(depth, KEY_COUNT, ONCE, FOR(UCI)), "depth", "N", "to search to for each move" },
+	{ SUMMARY(option, KEY_TEXT, MANY, FOR(UCI)), "option", "NAME=VALUE",
+	  "a UCI option; repeatable" },
+	{ SUMMARY(book, KEY_TEXT, ONCE, FOR(UCI)), "book", "FILE",
+	  "openings, as EPD, FEN or PGN (default: made up)" },
+	{ SUMMARY(chess960, KEY_BOOL, ONCE, FOR(UCI)), "chess960", NULL, "play Chess960" },
+	{ SUMMARY(adjudicate, KEY_BOOL, ONCE, FOR(UCI)), "adjudicate", "BOOL",
+	  "end a game when both agree on its result (default true)" },
+	{ SUMMARY(trim, KEY_BOOL, ONCE, FOR(UCI)), "trim", NULL,
+	  "send only the moves since a capture or pawn move" },
+	{ SUMMARY(margin, KEY_DURATION, ONCE, FOR(UCI)), "margin", "TIME",
+	  "how late a move may come (default 100ms)" },
+	{ SUMMARY(patience, KEY_DURATION, ONCE, FOR(UCI)), "patience", "TIME",
+	  "how long an engine may be silent (default 60s)" },
+	{ SUMMARY(budget, KEY_DURATION, ONCE, FOR(UCI)) },
 	{ 0 },
 };
 
@@ -80,7 +108,12 @@ Summary *summary_new(const char *name)
 			      .file = ptr_array_owning(g_free),
 			      .section = ptr_array_owning(g_free),
 			      .timeout = DEFAULT_RUN_TIMEOUT,
-			      .bisect = true };
+			      .bisect = true,
+			      .option = ptr_array_owning(g_free),
+			      .adjudicate = true,
+			      .margin = DEFAULT_MARGIN,
+			      .patience = DEFAULT_PATIENCE,
+			      .budget = DEFAULT_ENGINE_BUDGET };
 	return summary;
 }
 
@@ -111,6 +144,22 @@ void summary_free(Summary *summary)
 	free_fields(SCOPE_SUMMARY, summary);
 	g_free(summary->name);
 	g_free(summary);
+}
+
+const Key *key_find_engine(const char *name, GError **error)
+{
+	const char *names[G_N_ELEMENTS(keys)] = { 0 };
+	size_t count = 0;
+	for (const Key *key = keys; key->name; key++) {
+		if ((key->executors && !(key->executors & FOR(UCI))) || key->choices)
+			continue;
+		if (!g_ascii_strcasecmp(key->name, name))
+			return key;
+		names[count++] = key->name;
+	}
+	error_set(error, ERROR_INPUT, "unknown key for an engine; did you mean '%s'?",
+		  text_nearest(names, name));
+	return NULL;
 }
 
 const Key *key_find(Scope scope, const char *name, GError **error)
@@ -191,13 +240,13 @@ static bool set_bool(bool *target, const char *value, GError **error)
 	return true;
 }
 
-static bool set_count(int *target, const char *value, GError **error)
+static bool set_count(int *target, const char *value, int most, GError **error)
 {
 	gint64 count;
-	if (!g_ascii_string_to_signed(value, 10, 1, LIMIT_SAMPLES, &count, NULL))
+	if (!g_ascii_string_to_signed(value, 10, 1, most, &count, NULL))
 		return error_fail(error, ERROR_INPUT,
 				  "'%s' is no count; write a whole number from 1 to %d", value,
-				  LIMIT_SAMPLES);
+				  most);
 	*target = (int)count;
 	return true;
 }
@@ -223,7 +272,9 @@ bool key_set(const Key *key, void *owner, const char *value, GError **error)
 	case KEY_BOOL:
 		return set_bool(field(key, owner), value ? value : "true", error);
 	case KEY_COUNT:
-		return set_count(field(key, owner), value, error);
+		return set_count(field(key, owner), value, LIMIT_SAMPLES, error);
+	case KEY_LARGE_COUNT:
+		return set_count(field(key, owner), value, G_MAXINT, error);
 	case KEY_DURATION:
 		return set_duration(field(key, owner), value, error);
 	default:
@@ -231,9 +282,19 @@ bool key_set(const Key *key, void *owner, const char *value, GError **error)
 	}
 }
 
+static void reset_search_limits(Summary *summary)
+{
+	g_clear_pointer(&summary->tc, g_free);
+	g_clear_pointer(&summary->movetime, g_free);
+	summary->nodes = summary->depth = 0;
+}
+
 void key_reset(const Key *key, void *owner)
 {
-	if (key->repeats)
+	if (text_index((const char *[]){ "tc", "movetime", "nodes", "depth", NULL }, key->name) >=
+	    0)
+		reset_search_limits(owner);
+	else if (key->repeats)
 		g_ptr_array_set_size(*(GPtrArray **)field(key, owner), 0);
 	else if (key->type == KEY_COMMAND)
 		g_clear_pointer((char **)field(key, owner), g_free);
@@ -253,6 +314,8 @@ const char *summary_unit(const Summary *summary)
 		return summary->metric == METRIC_RSS ? "B" : "s";
 	case EXECUTOR_INSTRUCTIONS:
 		return "instructions";
+	case EXECUTOR_UCI:
+		return ELO_UNIT;
 	default:
 		return summary->unit;
 	}
@@ -316,6 +379,7 @@ bool summary_finish(Summary *summary, GError **error)
 	if (!summary_has(summary, "samples"))
 		summary->samples = summary->executor == EXECUTOR_TIME ? DEFAULT_TIME_SAMPLES : 1;
 	return check_keys_apply(summary, error) &&
+	       (summary->executor != EXECUTOR_UCI || engine_finish(summary, error)) &&
 	       (!summary->pattern || check_pattern(summary->pattern, error)) &&
 	       (!summary->unit || unit_check(summary->unit, error)) &&
 	       check_amounts(summary, error);

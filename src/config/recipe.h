@@ -2,6 +2,7 @@
 #ifndef CRUCIBLE_CONFIG_RECIPE_H
 #define CRUCIBLE_CONFIG_RECIPE_H
 
+#include "chess/arena.h"
 #include "stats/criterion.h"
 #include "stats/estimate.h"
 
@@ -10,6 +11,7 @@ typedef enum {
 	EXECUTOR_OUTPUT,
 	EXECUTOR_TIME,
 	EXECUTOR_INSTRUCTIONS,
+	EXECUTOR_UCI,  /* it plays games: an engine */
 	EXECUTOR_NONE, /* its numbers come from `add` */
 } Executor;
 
@@ -44,6 +46,17 @@ typedef struct {
 	Direction better;
 	char *threshold, *limit;
 	bool bisect;
+
+	/* Of an engine. */
+	char *binary, *tc, *movetime, *book;
+	GPtrArray *option;
+	int nodes, depth;
+	bool chess960, adjudicate, trim;
+	double margin, patience;
+	double budget;         /* seconds, for a match or hunt that `run` starts; 0: no bound */
+	Conditions conditions; /* worked out from the above, */
+	int threads;           /* and the cores that one game keeps busy */
+
 	guint64 given; /* a bit for each member of `keys` that was set */
 } Summary;
 
@@ -61,6 +74,7 @@ typedef enum {
 	KEY_CHOICE,
 	KEY_BOOL,
 	KEY_COUNT,
+	KEY_LARGE_COUNT,
 	KEY_DURATION,
 } KeyType;
 
@@ -79,13 +93,19 @@ typedef struct {
 /* Ends with a NULL name. */
 extern const Key keys[];
 
+/* An [engine] section has the keys of both scopes, those of its experiment first. */
+const Key *key_find_engine(const char *name, GError **error);
+
 /* The error for an unknown key names the nearest. */
 const Key *key_find(Scope scope, const char *name, GError **error);
 
 /* Sets a key of an Experiment or a Summary, as its scope says. A NULL value is git's bare key. */
 bool key_set(const Key *key, void *owner, const char *value, GError **error);
 
-/* Empties a key that repeats, or unsets a command, so that it can be given afresh. */
+/*
+ * Empties a key that repeats, or unsets a command, so that it can be given afresh. A limit on an
+ * engine's search takes all others with it.
+ */
 void key_reset(const Key *key, void *owner);
 
 bool summary_has(const Summary *summary, const char *key);
@@ -96,6 +116,9 @@ bool summary_finish(Summary *summary, GError **error);
 /* Fails if its values come in two units, and its threshold or limit could be in either. */
 bool summary_check_units(const Summary *summary, const char *one, const char *other,
 			 GError **error);
+
+/* An engine's conditions, as in "tc 10+0.1, chess960". The caller frees it. */
+char *summary_describe_games(const Summary *summary);
 
 /* The unit of its values, or NULL if only a run can tell. */
 const char *summary_unit(const Summary *summary);

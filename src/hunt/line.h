@@ -6,14 +6,12 @@
 #define CRUCIBLE_HUNT_LINE_H
 
 #include "hunt/evidence.h"
+#include "stats/sequential.h"
 
 #define NO_POSITION (-1)
 
 /* Paired runs that are asked for at once. */
 #define SMALLEST_BATCH 4
-
-/* The half-width of a 95% interval, in standard errors. */
-#define MARGIN_ERRORS 1.96
 
 /* Positions run from 0, the line's good end, to `last`, its bad end. */
 typedef struct {

@@ -65,7 +65,7 @@ void cost_put(cJSON *object, const Cost *cost)
 	cJSON *member = json_put(object, "cost", cJSON_CreateObject());
 	json_put_number(member, "builds", cost->builds);
 	json_put_number(member, "runs", cost->runs);
-	json_put_number(member, "games", 0);
+	json_put_number(member, "games", cost->games);
 	json_put_number(member, "seconds", round(cost->seconds * 1000) / 1000);
 }
 
@@ -209,7 +209,7 @@ static void read_end(HuntRecord *hunt, GHashTable *places, const cJSON *event)
 	hunt->state = MAX(0, text_index(hunt_state_names, json_get_string(event, "state", NULL)));
 	hunt->job = json_get_string(event, "job", NULL);
 	hunt->cost = (Cost){ json_get_count(cost, "builds"), json_get_count(cost, "runs"),
-			     json_get_number(cost, "seconds", 0) };
+			     json_get_number(cost, "seconds", 0), json_get_count(cost, "games") };
 	g_autoptr(GPtrArray) suspects = json_get_strings(event, "suspects");
 	ptr_array_each (char, commit, suspects)
 		if (id_is_valid(commit))

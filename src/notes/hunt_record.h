@@ -31,6 +31,7 @@ typedef struct {
 typedef struct {
 	int builds, runs;
 	double seconds;
+	int games;
 } Cost;
 
 /* When read, its strings are borrowed from the events. */

@@ -4,9 +4,11 @@
 
 #include "base/containers.h"
 #include "git/objects.h"
+#include "notes/rating.h"
 
 typedef struct {
 	Store *store;
+	Ratings *ratings;
 	const MeasuredQuery *query;
 	GPtrArray *measurements;
 	ObjectId next_on_line;
@@ -24,7 +26,7 @@ static bool visit(const char *id, const char *first_parent, void *data)
 {
 	Walk *walk = data;
 	const MeasuredQuery *query = walk->query;
-	g_autoptr(GPtrArray) found = measurements_read(walk->store, id, query->names, &walk->error);
+	g_autoptr(GPtrArray) found = ratings_read(walk->ratings, id, query->names, &walk->error);
 	if (!found)
 		return false;
 	measurements_keep(found, query->platform, query->recipe);
@@ -41,7 +43,8 @@ Measured *measured_walk(Store *store, const MeasuredQuery *query, GError **error
 {
 	g_autoptr(Measured) measured = g_new0(Measured, 1);
 	measured->measurements = ptr_array_owning(free_list);
-	Walk walk = { store, query, measured->measurements };
+	g_autoptr(Ratings) ratings = ratings_new(store);
+	Walk walk = { store, ratings, query, measured->measurements };
 	measured->history = history_walk(query->revisions, visit, &walk, error);
 	if (walk.error)
 		g_propagate_error(error, walk.error);

@@ -7,8 +7,7 @@
 
 typedef struct {
 	History *history;
-	GPtrArray
-		*measurements; /* by node: as from measurements_read(), or NULL if there are none */
+	GPtrArray *measurements; /* by node: as from ratings_read(), or NULL if there are none */
 } Measured;
 
 typedef struct {

@@ -114,13 +114,15 @@ typedef struct {
 	GHashTable *retracted; /* ids */
 } Note;
 
-static bool read_measurement(Note *note, const cJSON *record)
+static bool read_measurement(Note *note, const cJSON *record, bool rating)
 {
 	Series series;
-	g_autoptr(GArray) samples = json_get_numbers(record, "samples");
+	g_autoptr(GArray) samples =
+		rating ? array_new(double) : json_get_numbers(record, "samples");
 	int aggregate = text_index(aggregate_names, json_get_string(record, "aggregate", "median"));
 	const char *cpu = get_name(record, "cpu");
-	if (!series_get(record, &series) || !samples || !samples->len || aggregate < 0 || !cpu)
+	if (!series_get(record, &series) || !samples || !(rating || samples->len) ||
+	    aggregate < 0 || !cpu)
 		return false;
 	array_each (double, sample, samples)
 		if (fabs(*sample) > LIMIT_MAGNITUDE)
@@ -144,8 +146,10 @@ static bool read_record(cJSON **record, void *data)
 {
 	Note *note = data;
 	const char *kind = json_get_string(*record, "kind", "");
+	bool rating = !strcmp(kind, "match") || !strcmp(kind, "opponent");
 	if (strcmp(kind, "retraction") != 0)
-		return !strcmp(kind, "measurement") && read_measurement(note, *record);
+		return (rating || !strcmp(kind, "measurement")) &&
+		       read_measurement(note, *record, rating);
 	g_autoptr(GPtrArray) ids = json_get_strings(*record, "retracts");
 	ptr_array_each (const char, id, ids)
 		g_hash_table_add(note->retracted, g_strdup(id));
@@ -161,8 +165,9 @@ static int latest_first(const void *a, const void *b)
 
 static double record_value(const Measurement *record)
 {
-	return estimate(record->aggregate, array_data(double, record->samples),
-			record->samples->len);
+	guint count = record->samples->len;
+	return count ? estimate(record->aggregate, array_data(double, record->samples), count)
+		     : NAN;
 }
 
 /* Whether we ran it ourselves, and it repeated exactly each time: then it has changed, not varied.
@@ -173,8 +178,9 @@ static bool repeats_exactly(const GPtrArray *records)
 	ptr_array_each (const Measurement, record, records) {
 		const double *samples = array_data(double, record->samples);
 		guint count = record->samples->len;
-		if (!*record->series.recipe || estimate(AGGREGATE_MIN, samples, count) !=
-						       estimate(AGGREGATE_MAX, samples, count))
+		if (!count || !*record->series.recipe ||
+		    estimate(AGGREGATE_MIN, samples, count) !=
+			    estimate(AGGREGATE_MAX, samples, count))
 			return false;
 		most = MAX(most, count);
 	}
@@ -231,8 +237,10 @@ GPtrArray *measurements_read(Store *store, const char *commit, const char *const
 	g_autoptr(GPtrArray) groups = ptr_array_owning(g_ptr_array_unref);
 	for (guint i = 0; i < records->len; i++) {
 		Measurement *record = records->pdata[i];
-		/* Adding each id as it is seen also leaves out repeated lines. */
-		if (!g_hash_table_add(left_out, g_strdup(record->ids->pdata[0])))
+		/* Adding each id as it is seen also leaves out repeated lines. A rating may rest on
+		 * matches that sit elsewhere, so only its fit can tell if any stand. */
+		if (!g_hash_table_add(left_out, g_strdup(record->ids->pdata[0])) &&
+		    record->samples->len)
 			continue;
 		GPtrArray *group = g_hash_table_lookup(by_series, &record->series);
 		if (!group) {

@@ -31,7 +31,10 @@ bool series_comparable(const Series *a, const Series *b);
 void series_put(cJSON *record, const Series *series);
 bool series_get(const cJSON *record, Series *series);
 
-/* One record, or several comparable ones pooled. */
+/*
+ * One record, or several comparable ones pooled. One without samples is a rating, whose value is
+ * NaN unless it comes from notes/rating.h.
+ */
 typedef struct {
 	Series series;
 	const char *cpu; /* interned */
@@ -39,8 +42,10 @@ typedef struct {
 	bool exact; /* it has no noise, so a later record supersedes an earlier one */
 	GArray *samples;
 	double value;
-	char *time;     /* of the latest record */
-	GPtrArray *ids; /* of the records */
+	char *time;         /* of the latest record */
+	GPtrArray *ids;     /* of the records */
+	double margin;      /* of a rating: half its 95% interval, */
+	const char *anchor; /* and the player that is at 0, interned */
 } Measurement;
 
 void measurement_free(Measurement *measurement);

@@ -6,7 +6,6 @@
 
 #define UNSEEN 1e-3
 #define MOST_LOPSIDED 1e-3
-#define INTERVAL_ERRORS 1.959963984540054
 
 /* Elo for each unit of log odds. */
 #define ELO_SCALE (400 / G_LN10)
@@ -14,8 +13,8 @@
 /* As evidence, a score is never more lopsided than this: further games would not tell how much. */
 #define MOST_LOPSIDED_EVIDENCE 0.02
 
-/* The spread of one lost and one won pair, for what a match has not shown yet. */
-#define UNSEEN_SQUARES 0.5
+/* A match starts out as if so many pairs had shown the usual noise. */
+#define USUAL_PAIRS 12
 
 /* What a change that so many games did not reach could still be worth, in Elo. */
 #define IDENTICAL_ERROR 1.0
@@ -84,24 +83,26 @@ Elo score_elo(const Score *score)
 {
 	double shares[OUTCOMES], pairs = score_shares(score, shares), deviation;
 	double mean = shares_mean(shares, &deviation), error = deviation / sqrt(pairs);
-	double high = elo_of(mean + INTERVAL_ERRORS * error, MOST_LOPSIDED);
-	double low = elo_of(mean - INTERVAL_ERRORS * error, MOST_LOPSIDED);
+	double high = elo_of(mean + MARGIN_ERRORS * error, MOST_LOPSIDED);
+	double low = elo_of(mean - MARGIN_ERRORS * error, MOST_LOPSIDED);
 	return (Elo){ elo_of(mean, MOST_LOPSIDED), (high - low) / 2,
 		      NORMALIZED_SCALE * (mean - 0.5) / deviation,
-		      NORMALIZED_SCALE * INTERVAL_ERRORS / sqrt(pairs),
+		      NORMALIZED_SCALE * MARGIN_ERRORS / sqrt(pairs),
 		      normal_below((mean - 0.5) / error) };
 }
 
 double score_evidence(const Score *score, double *variance)
 {
-	double pairs = fmax(score_pairs(score), 1), lead = 0, squares = UNSEEN_SQUARES;
+	double pairs = fmax(score_pairs(score), 1), lead = 0;
+	double squares = USUAL_PAIRS * pow(USUAL_GAME_NOISE / (4 * ELO_SCALE), 2) / 2;
 	for (int i = 0; i < OUTCOMES; i++) {
 		lead += score->pairs[i] * (outcome_points(i) - 0.5) / pairs;
 		squares += score->pairs[i] * pow(outcome_points(i) - 0.5, 2);
 	}
 	double elo = elo_of(0.5 + lead, MOST_LOPSIDED_EVIDENCE);
 	double slope = fabs(lead) > FLT_EPSILON ? elo / lead : 4 * ELO_SCALE;
-	*variance = score_is_identical(score) ? IDENTICAL_ERROR * IDENTICAL_ERROR
-					      : squares * pow(slope / pairs, 2);
+	*variance = score_is_identical(score)
+			    ? IDENTICAL_ERROR * IDENTICAL_ERROR
+			    : slope * slope * squares / (pairs + USUAL_PAIRS) / pairs;
 	return elo;
 }

@@ -2,6 +2,9 @@
 #ifndef CRUCIBLE_STATS_SEQUENTIAL_H
 #define CRUCIBLE_STATS_SEQUENTIAL_H
 
+/* The half-width of a 95% interval, in standard errors. */
+#define MARGIN_ERRORS 1.959963984540054
+
 /* A change estimated at a threshold's worth is taken as real once it surely is this share of it. */
 #define REAL_SHARE 0.4
 
