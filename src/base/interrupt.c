@@ -4,16 +4,24 @@
 #include <fcntl.h>
 #include <glib-unix.h>
 #include <signal.h>
+#include <stdatomic.h>
+#include <time.h>
 #include <unistd.h>
+
+/* Less could be a delay between our readings of two clocks. */
+#define SHORTEST_SLEEP_SECONDS 0.5
 
 /* Signal handlers can reach nothing but globals. */
 static volatile sig_atomic_t noted;
+static atomic_int resumes;
 static int wake[2] = { -1, -1 };
 
 static void on_signal(int number)
 {
 	int saved = errno;
-	if (number != SIGCHLD)
+	if (number == SIGCONT)
+		resumes++;
+	else if (number != SIGCHLD)
 		noted = number;
 	/* A full pipe is already readable. */
 	ssize_t written G_GNUC_UNUSED = write(wake[1], "", 1);
@@ -32,6 +40,7 @@ int interrupt_wake_fd(void)
 		g_unix_set_fd_nonblocking(wake[0], TRUE, NULL);
 		g_unix_set_fd_nonblocking(wake[1], TRUE, NULL);
 		handle(SIGCHLD, SA_RESTART | SA_NOCLDSTOP);
+		handle(SIGCONT, SA_RESTART);
 	}
 	return wake[0];
 }
@@ -65,4 +74,19 @@ void interrupt_deliver(void)
 {
 	if (noted)
 		raise(noted);
+}
+
+Vigil vigil_begin(void)
+{
+	struct timespec awake, total;
+	clock_gettime(CLOCK_MONOTONIC, &awake);
+	clock_gettime(CLOCK_BOOTTIME, &total);
+	return (Vigil){ resumes, (double)(total.tv_sec - awake.tv_sec) +
+					 (double)(total.tv_nsec - awake.tv_nsec) / 1e9 };
+}
+
+bool vigil_is_broken(const Vigil *vigil)
+{
+	Vigil now = vigil_begin();
+	return now.resumes != vigil->resumes || now.asleep > vigil->asleep + SHORTEST_SLEEP_SECONDS;
 }

@@ -19,4 +19,16 @@ int interrupt_wake_fd(void);
 /* Makes that descriptor unreadable again. */
 void interrupt_wake_clear(void);
 
+/* Tells whether we have been running all along, so that timings can be trusted. */
+typedef struct {
+	int resumes;
+	double asleep; /* seconds since boot */
+} Vigil;
+
+/* Any thread may begin one, once interrupt_wake_fd() has been called. */
+Vigil vigil_begin(void);
+
+/* Whether the machine has since been suspended, or this process stopped and continued. */
+bool vigil_is_broken(const Vigil *vigil);
+
 #endif

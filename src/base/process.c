@@ -73,13 +73,16 @@ static bool spawn(const Process *process, int ends[3], pid_t *pid, GError **erro
 		posix_spawn_file_actions_addchdir_np(&actions, process->dir);
 
 	posix_spawnattr_t attributes;
-	sigset_t restored;
+	sigset_t restored, blocked;
+	sigemptyset(&blocked);
 	sigemptyset(&restored);
 	sigaddset(&restored, SIGPIPE);
 	posix_spawnattr_init(&attributes);
 	posix_spawnattr_setsigdefault(&attributes, &restored);
+	posix_spawnattr_setsigmask(&attributes, &blocked);
 	int session = process->kind == PROCESS_PLAIN ? 0 : POSIX_SPAWN_SETSID;
-	posix_spawnattr_setflags(&attributes, (short)(POSIX_SPAWN_SETSIGDEF | session));
+	posix_spawnattr_setflags(&attributes,
+				 (short)(POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK | session));
 
 	int failure = posix_spawnp(pid, process->argv[0], &actions, &attributes,
 				   (char **)process->argv, process->env ? process->env : environ);
@@ -92,14 +95,19 @@ static bool spawn(const Process *process, int ends[3], pid_t *pid, GError **erro
 }
 
 /*
- * The pipe to our guard, a shell that outlives us by a moment: it reads process groups, and kills
- * the last one named when the pipe closes, which even SIGKILL brings about.
+ * The pipe to our guard, a shell that outlives us by a moment: it reads "+ GROUP" and "- GROUP",
+ * and kills the process groups that are left when the pipe closes, which even SIGKILL brings about.
  */
 static int guard_fd(void)
 {
+	static GMutex lock;
 	static int fd = -1;
-	static const char script[] = "while read -r next; do group=$next; done; "
-				     "[ -z \"$group\" ] || kill -s KILL -- \"-$group\"";
+	static const char script[] =
+		"live=' '; while read -r sign group; do case $sign in "
+		"+) live=\"$live-$group \" ;; "
+		"-) live=\"${live%% -$group *} ${live#* -$group }\" ;; "
+		"esac; done; for group in $live; do kill -s KILL -- \"$group\"; done";
+	g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(&lock);
 	int ends[2];
 	if (fd >= 0 || !g_unix_open_pipe(ends, FD_CLOEXEC, NULL))
 		return fd;
@@ -112,31 +120,49 @@ static int guard_fd(void)
 	return fd = ends[1];
 }
 
+static void group_kill(pid_t group)
+{
+	kill(-group, SIGKILL);
+	dprintf(guard_fd(), "- %d\n", (int)group);
+}
+
+/* Starts a child with pipes to the streams that are `piped`. `ours` gets our ends, or -1. */
+static bool spawn_piped(const Process *process, const bool piped[3], int ours[3], pid_t *pid,
+			double *started, GError **error)
+{
+	int theirs[] = { -1, -1, -1 };
+	bool ok = true;
+	for (int i = IN; i <= ERR; i++) {
+		int pair[2];
+		ours[i] = -1;
+		if (!piped[i] || !(ok = ok && g_unix_open_pipe(pair, FD_CLOEXEC, error)))
+			continue;
+		theirs[i] = pair[i != IN];
+		ours[i] = pair[i == IN];
+		g_unix_set_fd_nonblocking(ours[i], TRUE, NULL);
+	}
+	int guard = process->kind == PROCESS_CONTAINED ? guard_fd() : -1;
+	*started = clock_seconds();
+	ok = ok && spawn(process, theirs, pid, error);
+	if (ok && guard >= 0)
+		dprintf(guard, "+ %d\n", (int)*pid);
+	for (int i = IN; !ok && i <= ERR; i++) {
+		close_fd(&theirs[i]);
+		close_fd(&ours[i]);
+	}
+	return ok;
+}
+
 static bool child_start(Child *child, GError **error)
 {
 	const Process *process = child->process;
 	bool piped[] = { process->input, process->out.take, process->err.take };
-	int ends[] = { -1, -1, -1 };
-	for (int i = IN; i <= ERR; i++) {
-		int pair[2];
-		if (!piped[i])
-			continue;
-		if (!g_unix_open_pipe(pair, FD_CLOEXEC, error)) {
-			while (i--)
-				close_fd(&ends[i]);
-			return false;
-		}
-		ends[i] = pair[i != IN];
-		child->channels[i].fd = pair[i == IN];
-		g_unix_set_fd_nonblocking(child->channels[i].fd, TRUE, NULL);
-	}
-	int guard = process->kind == PROCESS_CONTAINED ? guard_fd() : -1;
-	child->started = clock_seconds();
-	child->deadline = process->timeout > 0 ? child->started + process->timeout : INFINITY;
-	if (!spawn(process, ends, &child->pid, error))
+	int ours[3];
+	if (!spawn_piped(process, piped, ours, &child->pid, &child->started, error))
 		return false;
-	if (guard >= 0)
-		dprintf(guard, "%d\n", (int)child->pid);
+	for (int i = IN; i <= ERR; i++)
+		child->channels[i].fd = ours[i];
+	child->deadline = process->timeout > 0 ? child->started + process->timeout : INFINITY;
 	return true;
 }
 
@@ -232,10 +258,8 @@ static void child_serve(Child *child)
 			if (child->channels[i].revents)
 				child_read(child, i);
 	}
-	if (child->process->kind == PROCESS_CONTAINED) {
-		child_signal(child, SIGKILL);
-		dprintf(guard_fd(), "\n");
-	}
+	if (child->process->kind == PROCESS_CONTAINED)
+		group_kill(child->pid);
 	/* Not until end of file: a daemon that it left behind may hold the pipe for ever. */
 	for (int i = OUT; i <= ERR; i++)
 		for (int chunk = 0; chunk < DRAIN_CHUNKS && child_read(child, i); chunk++)
@@ -264,6 +288,46 @@ bool process_run(const Process *process, ProcessResult *result, GError **error)
 		close_fd(&child.channels[i].fd);
 	bool cut_short = result->exit_code < 0 && process->kind != PROCESS_SHIELDED;
 	return started && (!cut_short || interrupt_check(error));
+}
+
+bool resident_start(Resident *resident, const Process *process, GError **error)
+{
+	Process contained = *process;
+	contained.kind = PROCESS_CONTAINED;
+	int ours[3];
+	double started;
+	if (!spawn_piped(&contained, (bool[]){ true, true, true }, ours, &resident->pid, &started,
+			 error))
+		return false;
+	*resident = (Resident){ resident->pid, ours[IN], ours[OUT], ours[ERR] };
+	return true;
+}
+
+bool resident_has_exited(const Resident *resident, ProcessResult *result)
+{
+	/* Left unreaped, it keeps the number of its group from being used again. */
+	siginfo_t info = { 0 };
+	if (waitid(P_PID, (id_t)resident->pid, &info, WEXITED | WNOHANG | WNOWAIT) || !info.si_pid)
+		return false;
+	bool exited = info.si_code == CLD_EXITED;
+	*result = (ProcessResult){ .exit_code = exited ? info.si_status : -1,
+				   .signal = exited ? 0 : info.si_status };
+	return true;
+}
+
+void resident_hang_up(Resident *resident)
+{
+	close_fd(&resident->in);
+}
+
+void resident_end(Resident *resident)
+{
+	group_kill(resident->pid);
+	close_fd(&resident->in);
+	close_fd(&resident->out);
+	close_fd(&resident->err);
+	while (waitpid(resident->pid, NULL, 0) < 0 && errno == EINTR)
+		continue;
 }
 
 char *process_describe(const ProcessResult *result)

@@ -2,6 +2,8 @@
 #ifndef CRUCIBLE_BASE_PROCESS_H
 #define CRUCIBLE_BASE_PROCESS_H
 
+#include <sys/types.h>
+
 #include "base/error.h"
 
 typedef enum {
@@ -49,6 +51,27 @@ Sink sink_string(GString *text);
  * interrupt cut it short. How it ended is in `result`.
  */
 bool process_run(const Process *process, ProcessResult *result, GError **error);
+
+/*
+ * A long-lived child that we talk to, through pipes that do not block. Its process group is killed
+ * when we end it and when we die. Unlike process_run(), these functions suit any thread.
+ */
+typedef struct {
+	pid_t pid;
+	int in, out, err;
+} Resident;
+
+/* Of `process`, only argv, env and dir apply. */
+bool resident_start(Resident *resident, const Process *process, GError **error);
+
+/* If so, `result` gets its exit code or signal. It must still be ended. */
+bool resident_has_exited(const Resident *resident, ProcessResult *result);
+
+/* Closes its input. */
+void resident_hang_up(Resident *resident);
+
+/* Kills its group, reaps it and closes the pipes. */
+void resident_end(Resident *resident);
 
 /* "exited with status 2", "was killed by signal 11 (Segmentation fault)", "timed out after 5 s" */
 char *process_describe(const ProcessResult *result);
