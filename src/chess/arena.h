@@ -7,6 +7,9 @@
 
 #include "chess/opening.h"
 
+/* Stands in for a `patience` of 0, since no wait may last for ever. */
+#define ARENA_PATIENCE 60
+
 /* Times are in seconds. Whatever is 0 does not apply, and at least one limit is set. */
 typedef struct {
 	double time, increment; /* the clock */
@@ -40,7 +43,10 @@ typedef struct {
 	GString *log; /* its faults, the options that it lacks, and the end of its stderr */
 } Side;
 
-/* Two games from one opening, with the colours swapped. */
+/*
+ * Two games from one opening, with the colours swapped. One that does not count has no points,
+ * faults or PGN.
+ */
 typedef struct {
 	Side sides[2];
 	guint32 opening;
@@ -61,6 +67,7 @@ Arena *arena_new(const Conditions *conditions, int boards);
 
 /* Abandons the games under way, and ends every engine. */
 void arena_free(Arena *arena);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Arena, arena_free)
 
 /* Queues a pair for the next free board, and takes the opening. Engines live on between pairs. */
 void arena_queue(Arena *arena, const Player *first, const Player *second, Opening *opening);

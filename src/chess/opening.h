@@ -3,6 +3,7 @@
 #define CRUCIBLE_CHESS_OPENING_H
 
 #include "base/error.h"
+#include "chess/game.h"
 
 typedef struct Opening Opening;
 
@@ -10,6 +11,9 @@ void opening_free(Opening *opening);
 
 /* Names the position in which the engines take over. It is stored in notes, so it never changes. */
 guint32 opening_key(const Opening *opening);
+
+/* The game so far, which has not ended. */
+const Game *opening_game(const Opening *opening);
 
 typedef struct Openings Openings;
 
