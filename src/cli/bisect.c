@@ -8,7 +8,7 @@
 #include "view/regressions.h"
 
 typedef struct {
-	char *good, *bad, *strategy, *confidence, *budget;
+	char *good, *bad, *strategy, *confidence, *budget, *engine, *jobs;
 	gboolean first_parent, thorough;
 	RecipeFlags recipe;
 	Ledger *ledger;
@@ -22,6 +22,8 @@ static void options_release(Options *options)
 	g_free(options->strategy);
 	g_free(options->confidence);
 	g_free(options->budget);
+	g_free(options->engine);
+	g_free(options->jobs);
 	recipe_flags_release(&options->recipe);
 	ledger_free(options->ledger);
 }
@@ -64,7 +66,8 @@ static Summary *choose_configured(Cli *cli, const Options *options, const char *
 	}
 	if (!config->present) {
 		error_set(error, ERROR_INPUT,
-			  "say what to measure, with --size FILE, --time CMD or --output CMD and a "
+			  "say what to measure, with --size FILE, --time CMD, --output CMD or "
+			  "--uci FILE and a "
 			  "--build CMD; "
 			  "or let 'git crucible init' write a " CONFIG_FILE);
 		return NULL;
@@ -100,8 +103,9 @@ static bool follow_series(Summary *summary, const Series *series, GError **error
 static Subject *prepare(Cli *cli, Runner *runner, const Options *options, GError **error)
 {
 	Session *session = &cli->session;
-	const char *name =
-		options->regression ? options->regression->move.series.name : cli->args[0];
+	const char *name = options->regression ? options->regression->move.series.name
+			   : cli->args[0]      ? cli->args[0]
+					       : engine_series(options->engine);
 	if (!options->recipe.complete) {
 		Summary *summary = session_load_config(session, error)
 					   ? choose_configured(cli, options, name, error)
@@ -150,6 +154,7 @@ static bool hunt(Cli *cli, const Options *options, GError **error)
 	g_autoptr(Runner) runner = runner_new(&cli->session);
 	g_autofree char *command = recipe_flags_describe(&options->recipe, cli->session.repo);
 	HuntRequest request = { .command = command };
+	runner->jobs = options->jobs;
 	if (!parse_rules(options, &request, error) || !resolve_ends(cli, options, &request, error))
 		return false;
 	request.subject = prepare(cli, runner, options, error);
@@ -182,6 +187,7 @@ bool cmd_bisect(Cli *cli, GError **error)
 	g_auto(Options) options = { 0 };
 	recipe_flags_init(&options.recipe);
 	const GOptionEntry entries[] = {
+		OPTION_STRING("engine", 0, &options.engine, "NAME", "hunt the Elo of this engine"),
 		OPTION_STRING("good", 0, &options.good, "REV",
 			      "where it was better (default: step back to find out)"),
 		OPTION_STRING("bad", 0, &options.bad, "REV", "where it is worse (default HEAD)"),
@@ -192,9 +198,10 @@ bool cmd_bisect(Cli *cli, GError **error)
 		OPTION_STRING("confidence", 0, &options.confidence, "LEVEL",
 			      "how sure to be under noise (default 97%)"),
 		OPTION_STRING("budget", 0, &options.budget, "AMOUNT",
-			      "stop after this: 30min or 200runs"),
+			      "stop after this: 30min, 200runs or 5000games"),
 		OPTION_FLAG("thorough", 0, &options.thorough,
 			    "look on for further culprits; if exact, in every commit"),
+		OPTION_JOBS(&options.jobs),
 		{ 0 },
 	};
 	if (!cli_parse(cli,
@@ -202,6 +209,9 @@ bool cmd_bisect(Cli *cli, GError **error)
 				  0, 1 },
 		       error))
 		return false;
+	if (cli->args[0] && options.engine)
+		return error_fail(error, ERROR_INPUT, "--engine names the series; leave out '%s'",
+				  cli->args[0]);
 	return (!cli->args[0] || !ledger_is_id(cli->args[0]) ||
 		find_regression(cli, &options, error)) &&
 	       hunt(cli, &options, error);

@@ -4,22 +4,31 @@
 
 #include "base/containers.h"
 #include "base/interrupt.h"
+#include "cli/contest_flags.h"
 #include "cli/flags.h"
 #include "cli/present.h"
+#include "cli/present_contest.h"
 #include "git/snapshot.h"
 #include "jobs/comparing.h"
 
+/* The error rates of an SPRT, as engine testers know them. */
+#define USUAL_RISK 0.05
+
 typedef struct {
-	char *confidence, *budget;
+	char *confidence, *budget, *engine, *jobs;
 	char **series;
 	gboolean uncommitted;
 	RecipeFlags recipe;
+	ContestFlags contest;
 } Options;
 
 static void options_release(Options *options)
 {
 	g_free(options->confidence);
 	g_free(options->budget);
+	g_free(options->engine);
+	g_free(options->jobs);
+	contest_flags_release(&options->contest);
 	g_strfreev(options->series);
 	recipe_flags_release(&options->recipe);
 }
@@ -28,8 +37,13 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_release)
 static GPtrArray *prepare(Cli *cli, Runner *runner, const Options *options, GError **error)
 {
 	Session *session = &cli->session;
-	const char *const *names =
-		options->series ? (const char *const *)options->series : (const char *[]){ NULL };
+	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+	if (options->engine)
+		g_strv_builder_add(builder, engine_series(options->engine));
+	if (options->series)
+		g_strv_builder_addv(builder, (const char **)options->series);
+	g_auto(GStrv) chosen = g_strv_builder_end(builder);
+	const char *const *names = (const char *const *)chosen;
 	session->config = options->recipe.complete
 				  ? recipe_flags_config(&options->recipe, names[0], error)
 				  : config_load(session->repo, error);
@@ -37,9 +51,19 @@ static GPtrArray *prepare(Cli *cli, Runner *runner, const Options *options, GErr
 		session->config ? config_select(session->config, names, error) : NULL;
 	if (!summaries)
 		return NULL;
-	ptr_array_each (Summary, summary, summaries)
+	bool engines = false;
+	ptr_array_each (Summary, summary, summaries) {
 		if (!recipe_flags_apply(&options->recipe, summary, error))
 			return NULL;
+		engines |= summary->executor == EXECUTOR_UCI;
+	}
+	if (!engines && contest_flags_any(&options->contest)) {
+		error_set(
+			error, ERROR_INPUT,
+			"those options are for engines; name one with --engine NAME or --uci FILE");
+		return NULL;
+	}
+	runner->jobs = options->jobs;
 	return runner_prepare_all(runner, summaries, error);
 }
 
@@ -74,13 +98,8 @@ static const char *interval(Output *out, const Comparison *result, const char *u
 	return out_keep(out, g_strdup_printf("[%s, %s]", low, high));
 }
 
-static const char *verdict_of(const Contrast *contrast)
-{
-	return contrast->failure ? "failed" : change_verdict_names[contrast->result.verdict];
-}
-
-static void print_text(Output *out, const ComparingRequest *request, bool uncommitted,
-		       const GArray *contrasts)
+static void print_numbers(Output *out, const ComparingRequest *request, bool uncommitted,
+			  const GArray *contrasts)
 {
 	Table table = table_new("lrrlll");
 	table_cell(&table, STYLE_DIM, "series");
@@ -93,9 +112,9 @@ static void print_text(Output *out, const ComparingRequest *request, bool uncomm
 	array_each (Contrast, contrast, contrasts) {
 		const Comparison *result = &contrast->result;
 		const char *unit = contrast->subject->series.unit;
-		Style style = result->verdict == CHANGE_WORSE    ? STYLE_BAD
-			      : result->verdict == CHANGE_BETTER ? STYLE_GOOD
-								 : STYLE_PLAIN;
+		Style style = verdict_style(result->verdict);
+		if (contrast->contest.matches)
+			continue;
 		table_cell(&table, STYLE_BOLD, "%s", contrast->subject->series.name);
 		table_cell(&table, STYLE_PLAIN, "%s", present_value(out, result->base, unit));
 		table_cell(&table, STYLE_PLAIN, "%s", present_value(out, result->head, unit));
@@ -103,13 +122,26 @@ static void print_text(Output *out, const ComparingRequest *request, bool uncomm
 			   present_change(out, result->base, result->head, unit));
 		table_cell(&table, STYLE_DIM, "%s",
 			   result->low == result->high ? "exact" : interval(out, result, unit));
-		table_cell(&table, style, "%s", verdict_of(contrast));
+		table_cell(&table, style, "%s", contrast_verdict(contrast));
 		unsure |= !contrast->failure && result->verdict == CHANGE_UNSURE;
 	}
 	out_table(out, "", &table);
 	if (unsure)
 		out_line(out, "unsure: the runs were too few for this noise; a larger --budget "
 			      "allows more, and a larger --threshold needs fewer");
+}
+
+static void print_text(Output *out, const ComparingRequest *request, bool uncommitted,
+		       const GArray *contrasts)
+{
+	bool numbers = false;
+	array_each (Contrast, contrast, contrasts)
+		numbers |= !contrast->contest.matches;
+	if (numbers)
+		print_numbers(out, request, uncommitted, contrasts);
+	array_each (Contrast, contrast, contrasts)
+		if (contrast->contest.matches)
+			present_contest(out, contrast);
 }
 
 static cJSON *document(const ComparingRequest *request, const Runner *runner, Cost start,
@@ -124,7 +156,7 @@ static cJSON *document(const ComparingRequest *request, const Runner *runner, Co
 		const Comparison *result = &contrast->result;
 		cJSON *entry = json_append_object(list);
 		series_put(entry, &contrast->subject->series);
-		json_put_string(entry, "verdict", verdict_of(contrast));
+		json_put_string(entry, "verdict", contrast_verdict(contrast));
 		json_put_number(entry, "base", result->base);
 		json_put_number(entry, "head", result->head);
 		json_put_number(entry, "change", result->head - result->base);
@@ -132,6 +164,8 @@ static cJSON *document(const ComparingRequest *request, const Runner *runner, Co
 		json_put_number(entry, "low", result->low);
 		json_put_number(entry, "high", result->high);
 		json_put_number(entry, "rounds", contrast->rounds);
+		if (contrast->contest.matches)
+			contest_put(entry, contrast);
 	}
 	Cost cost = runner_cost(runner, start);
 	cost_put(object, &cost);
@@ -156,10 +190,12 @@ static bool compare(Cli *cli, Runner *runner, const ComparingRequest *request,
 	array_each (Contrast, contrast, contrasts) {
 		if (contrast->failure)
 			progress_error(contrast->failure->message);
-		cli->status =
-			MAX(cli->status, contrast->failure                          ? EXIT_BROKEN
-					 : contrast->result.verdict == CHANGE_WORSE ? EXIT_NEGATIVE
-										    : EXIT_DONE);
+		bool negative =
+			contrast->result.verdict == CHANGE_WORSE ||
+			(contrast->contest.sequential && contrast->contest.accepted == SPRT_H0);
+		cli->status = MAX(cli->status, contrast->failure ? EXIT_BROKEN
+					       : negative        ? EXIT_NEGATIVE
+								 : EXIT_DONE);
 	}
 	return runner_record(runner, "Record measurements", compared ? error : NULL) && compared;
 }
@@ -176,15 +212,36 @@ bool cmd_compare(Cli *cli, GError **error)
 		OPTION_STRING("confidence", 0, &options.confidence, "LEVEL",
 			      "how sure to be of all verdicts (default 97%)"),
 		OPTION_STRING("budget", 0, &options.budget, "AMOUNT",
-			      "stop after this: 30min or 200runs"),
+			      "stop after this: 30min, 200runs or 5000games"),
+		OPTION_STRING("engine", 0, &options.engine, "NAME",
+			      "play a match with this engine"),
+		OPTION_STRING("elo0", 0, &options.contest.elo0, "ELO",
+			      "the SPRT's lower hypothesis (default -10)"),
+		OPTION_STRING("elo1", 0, &options.contest.elo1, "ELO",
+			      "its upper hypothesis (default 0)"),
+		OPTION_STRING("alpha", 0, &options.contest.alpha, "RATE",
+			      "its chance of a false pass (default 0.05)"),
+		OPTION_STRING("beta", 0, &options.contest.beta, "RATE",
+			      "its chance of a false failure (default 0.05)"),
+		OPTION_FLAG("normalized", 0, &options.contest.normalized,
+			    "its hypotheses are in normalized Elo"),
+		OPTION_STRING("games", 0, &options.contest.games, "N",
+			      "play this many games in all, with no SPRT"),
+		{ "against", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options.contest.against,
+		  "both play this outside engine instead; repeatable", "BINARY" },
+		OPTION_JOBS(&options.jobs),
 		{ 0 },
 	};
-	ComparingRequest request = { 0 };
+	ContestRules rules;
+	ComparingRequest request = { .games = &rules };
 	if (!cli_parse(cli,
 		       &(Syntax){ entries, recipe_flags_options(&options.recipe), &options.recipe,
 				  1, 2 },
 		       error) ||
 	    !confidence_parse(options.confidence, &request.confidence, error) ||
+	    !contest_flags_parse(&options.contest,
+				 options.confidence ? 1 - request.confidence : USUAL_RISK, &rules,
+				 error) ||
 	    (options.budget && !budget_parse(options.budget, &request.budget, error)))
 		return false;
 	g_autoptr(Runner) runner = runner_new(&cli->session);

@@ -17,6 +17,7 @@ static const struct {
 	{ "output", "run", "CMD", "measure the last number that this prints" },
 	{ "time", "run", "CMD", "measure how long this takes" },
 	{ "instructions", "run", "CMD", "count the instructions that this executes" },
+	{ "uci", "binary", "FILE", "measure the playing strength of this chess engine" },
 };
 
 static void setting_clear(void *data)
@@ -37,8 +38,9 @@ static gboolean take_executor(const char *flag, const char *value, void *data, G
 	while (strcmp(executors[executor].flag, flag + 2) != 0)
 		executor++;
 	if (flags->complete && (executor != flags->executor || executor != EXECUTOR_FILESIZE))
-		return error_fail(error, ERROR_INPUT,
-				  "give only one of --size, --output, --time and --instructions");
+		return error_fail(
+			error, ERROR_INPUT,
+			"give only one of --size, --output, --time, --instructions and --uci");
 	if (!flags->complete) {
 		add_setting(flags, key_find(SCOPE_SUMMARY, "executor", NULL),
 			    executor_names[executor], NULL);
@@ -115,8 +117,9 @@ bool recipe_flags_apply(const RecipeFlags *flags, Summary *summary, GError **err
 
 static bool defines_number(const Key *key)
 {
-	static const char *const others[] = { "threshold", "limit",       "better", "timeout",
-					      "path",      "incremental", NULL };
+	static const char *const others[] = { "threshold", "limit",    "better",
+					      "timeout",   "path",     "incremental",
+					      "margin",    "patience", NULL };
 	return text_index(others, key->name) < 0;
 }
 
@@ -132,6 +135,8 @@ static char *derive_name(const RecipeFlags *flags)
 	g_autofree char *word = g_strndup(flags->target, MIN(strcspn(flags->target, " \t\n"), 200));
 	g_autofree char *base = g_path_get_basename(word);
 	g_strcanon(base, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._+-", '_');
+	if (flags->executor == EXECUTOR_UCI)
+		return g_strdup_printf("%s-%s" ENGINE_SUMMARY, base, digest);
 	return g_strdup_printf("%s/%s-%s", executors[flags->executor].flag, base, digest);
 }
 
@@ -179,6 +184,13 @@ char *recipe_flags_describe(const RecipeFlags *flags, const Repo *repo)
 					       setting->flag, word ? " " : "", word ? word : "");
 	}
 	return g_string_free(text, !text->len);
+}
+
+const char *engine_series(const char *name)
+{
+	g_autofree char *series =
+		name ? g_strconcat(name, strchr(name, '/') ? "" : ENGINE_SUMMARY, NULL) : NULL;
+	return g_intern_string(series);
 }
 
 bool confidence_parse(const char *text, double *confidence, GError **error)

@@ -13,7 +13,7 @@ typedef struct {
 typedef struct {
 	GArray *options;  /* GOptionEntry, whose callbacks need this struct as their data */
 	GArray *settings; /* Setting, in the order given */
-	/* --size, --time, --output or --instructions was given, so no config is needed. */
+	/* A flag that says what to measure, such as --size, was given, so no config is needed. */
 	bool complete;
 	Executor executor;
 	const char *target; /* that flag's value */
@@ -33,6 +33,13 @@ Config *recipe_flags_config(const RecipeFlags *flags, const char *name, GError *
 
 /* The flags as they could be typed again, without this machine's paths. NULL if there are none. */
 char *recipe_flags_describe(const RecipeFlags *flags, const Repo *repo);
+
+/* The series that `--engine NAME` stands for, interned; NULL for NULL. */
+const char *engine_series(const char *name);
+
+#define OPTION_JOBS(target)                                                                        \
+	OPTION_STRING("jobs", 'j', target, "N",                                                    \
+		      "games to play at once (default: one for each core)")
 
 /* Reads "0.99" or "99%" into `*confidence`; NULL gives the default. */
 bool confidence_parse(const char *text, double *confidence, GError **error);

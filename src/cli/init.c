@@ -37,15 +37,26 @@ static const char examples[] =
 	"#[summary \"app/speed\"]\n"
 	"#\texecutor = output\n"
 	"#\trun = ./app bench\n"
-	"#\tbetter = higher\n";
+	"#\tbetter = higher\n"
+	"\n"
+	"# A chess engine's strength, from games between its commits.\n"
+	"#[engine \"my-engine\"]\n"
+	"#\tbuild = make\n"
+	"#\tbinary = my-engine\n"
+	"#\ttc = 10+0.1\n";
 
-static void append_section(GString *text, const RecipeFlags *flags, Scope scope, const char *name)
+/* `scope` is NULL for an engine's section, which has the keys of both. */
+static void append_section(GString *text, const RecipeFlags *flags, const Scope *scope,
+			   const char *name)
 {
 	g_string_append_printf(text, "[%s \"%s\"]\n",
-			       scope == SCOPE_SUMMARY ? "summary" : "experiment", name);
+			       !scope                    ? "engine"
+			       : *scope == SCOPE_SUMMARY ? "summary"
+							 : "experiment",
+			       name);
 	array_each (Setting, setting, flags->settings) {
 		g_autofree char *value = syntax_quote(setting->value ? setting->value : "true");
-		if (setting->key->scope == scope)
+		if (scope ? setting->key->scope == *scope : setting->flag != NULL)
 			g_string_append_printf(text, "\t%s = %s\n", setting->key->name, value);
 	}
 }
@@ -53,24 +64,30 @@ static void append_section(GString *text, const RecipeFlags *flags, Scope scope,
 static bool append_recipe(GString *text, const RecipeFlags *flags, const char *name, GError **error)
 {
 	static const char *const default_names[] = { "app/size", "app/output", "app/time",
-						     "app/instructions" };
+						     "app/instructions", "engine" };
+	bool engine = flags->executor == EXECUTOR_UCI;
 	if (name && strpbrk(name, "\"\\"))
 		return error_fail(error, ERROR_INPUT,
 				  "'%s' cannot be written as a section's name; choose one without "
 				  "quotes or backslashes",
 				  name);
+	name = name ? name : default_names[flags->executor];
 	g_autoptr(Config) config =
-		recipe_flags_config(flags, name ? name : default_names[flags->executor], error);
+		recipe_flags_config(flags, engine ? engine_series(name) : name, error);
 	if (!config)
 		return false;
 	const Summary *summary = config->summaries->pdata[0];
 	g_string_append(text,
 			"# How to build a commit. The steps run in order, in a clean checkout.\n");
-	append_section(text, flags, SCOPE_EXPERIMENT, summary->experiment->name);
+	if (engine && g_str_has_suffix(summary->name, ENGINE_SUMMARY)) {
+		append_section(text, flags, NULL, summary->experiment->name);
+		return true;
+	}
+	append_section(text, flags, &(Scope){ SCOPE_EXPERIMENT }, summary->experiment->name);
 	g_string_append(
 		text,
 		"\n# One number that it yields. Add a section like this for each further one.\n");
-	append_section(text, flags, SCOPE_SUMMARY, summary->name);
+	append_section(text, flags, &(Scope){ SCOPE_SUMMARY }, summary->name);
 	return true;
 }
 

@@ -37,7 +37,7 @@ static void print_no_change(const Page *page)
 	const char *threshold =
 		out_keep(page->out, criterion_format_threshold(&move->criterion, page->unit));
 	bool reaches = criterion_reaches(&move->criterion, move->baseline.value, worsening);
-	if (worsening == 0)
+	if (worsening == 0 && !page->report->noisy)
 		out_line(page->out, "no change: the two ends measure the same");
 	else if (page->report->noisy && (!reaches || worsening > 0))
 		out_line(page->out,
@@ -157,19 +157,25 @@ static void print_footer(const Page *page)
 	double baseline = report->move.baseline.value;
 	if (report->noisy && isfinite(report->noise))
 		out_line(page->out, "one run is noisy by about %.2g%%", 100 * report->noise);
+	g_autofree char *percent =
+		g_strdup_printf(" (%.2g%%)", 100 * report->hiding / fabs(baseline));
+	ptr_array_each (const char, remark, report->remarks)
+		out_block(page->out, "", remark);
 	if (report->noisy && isfinite(report->hiding) &&
 	    (state == HUNT_FOUND || state == HUNT_NO_CHANGE))
 		out_line(page->out,
-			 "a %schange of up to %s (%.2g%%) could still be hiding, or two that "
+			 "a %schange of up to %s%s could still be hiding, or two that "
 			 "cancel out%s",
 			 state == HUNT_FOUND ? "further " : "",
 			 present_value(page->out, report->hiding, page->unit),
-			 100 * report->hiding / fabs(baseline),
+			 baseline != 0 ? percent : "",
 			 criterion_reaches(&report->move.criterion, baseline, report->hiding)
 				 ? "; --thorough goes on"
 				 : "");
-	out_text(page->out, STYLE_DIM, "%d build%s, %d run%s, %s", cost->builds,
-		 text_plural((size_t)cost->builds), cost->runs, text_plural((size_t)cost->runs),
+	out_text(page->out, STYLE_DIM, "%d build%s, %d %s%s, %s", cost->builds,
+		 text_plural((size_t)cost->builds), cost->runs + cost->games,
+		 report->engine ? "game" : "run",
+		 text_plural((size_t)cost->runs + (size_t)cost->games),
 		 present_value(page->out, cost->seconds, "s"));
 	if (report->ends_differ)
 		out_text(page->out, STYLE_DIM, "; in full: git crucible show %s",
@@ -224,6 +230,7 @@ cJSON *hunt_report_document(const HuntReport *report)
 	json_put(object, "probabilities", json_numbers(report->probabilities));
 	json_put_number(object, "confidence", report->confidence);
 	json_put_number(object, "noise", report->noise);
+	json_put(object, "remarks", json_strings(report->remarks));
 	json_put_number(object, "hiding", report->hiding);
 	return object;
 }

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "cli/present.h"
 #include "measure/machine.h"
+#include "notes/rating.h"
 #include "view/documents.h"
 
 /* Only a person closes a regression, so those that rest on a retracted value are pointed out. */
@@ -36,6 +37,9 @@ static void print(Cli *cli, const char *commit, const GPtrArray *retracted)
 	ptr_array_each (const Measurement, measurement, retracted) {
 		if (cli->json)
 			out_json_element(&cli->out, document_measurement(commit, measurement));
+		else if (!measurement->samples->len)
+			out_line(&cli->out, "retracted %s at " SHORT_ID ": all of its games",
+				 measurement->series.name, commit);
 		else
 			out_line(&cli->out, "retracted %s at " SHORT_ID ": %s, %u sample%s",
 				 measurement->series.name, commit,
@@ -68,9 +72,9 @@ bool cmd_retract(Cli *cli, GError **error)
 	const char *platform = !commit  ? NULL
 			       : chosen ? g_intern_string(chosen)
 					: machine_platform(session->repo, error);
+	g_autoptr(Ratings) ratings = ratings_new(session->store);
 	g_autoptr(GPtrArray) found =
-		platform ? measurements_read(session->store, commit, (const char *const *)cli->args,
-					     error)
+		platform ? ratings_read(ratings, commit, (const char *const *)cli->args, error)
 			 : NULL;
 	if (!found)
 		return false;

@@ -4,6 +4,7 @@
 
 #include "base/containers.h"
 #include "base/interrupt.h"
+#include "cli/flags.h"
 #include "cli/present.h"
 #include "jobs/survey.h"
 #include "view/documents.h"
@@ -89,6 +90,8 @@ static bool hunt_result(Cli *cli, Runner *runner, const SurveyResult *result, cJ
 				move->detected.commit,
 				{ .automatic = hunting_is_for_limit(move),
 				  .confidence = DEFAULT_CONFIDENCE } };
+	if (result->subject->openings)
+		request.budget.seconds = result->subject->summary->budget;
 	session_say(&cli->session, SAY_NOTICE, "hunting %s", regression->id);
 	g_autoptr(HuntReport) report = hunting_run(runner, &request, error);
 	if (!report)
@@ -138,11 +141,13 @@ static bool report(Cli *cli, Runner *runner, const GArray *results, bool hunt, G
 bool cmd_run(Cli *cli, GError **error)
 {
 	g_autofree char *revision = NULL;
+	g_autofree char *jobs = NULL;
 	gboolean no_bisect = FALSE;
 	const GOptionEntry options[] = {
 		OPTION_STRING("rev", 0, &revision, "REV",
 			      "a commit (default HEAD), or A..B for those not yet measured"),
 		OPTION_FLAG("no-bisect", 0, &no_bisect, "record regressions, but do not hunt them"),
+		OPTION_JOBS(&jobs),
 		{ 0 },
 	};
 	if (!cli_parse(cli, &(Syntax){ options, .most = -1, .needs_config = true }, error))
@@ -158,10 +163,12 @@ bool cmd_run(Cli *cli, GError **error)
 		commits ? runner_prepare_all(runner, summaries, error) : NULL;
 	if (!subjects)
 		return false;
+	runner->jobs = jobs;
 	interrupt_defer();
 	g_autoptr(GArray) results =
 		survey_run(runner, &(SurveyRequest){ subjects, commits, dots != NULL }, error);
-	const SurveyResult *first = results ? array_data(SurveyResult, results) : NULL;
+	const SurveyResult *first =
+		results && results->len ? array_data(SurveyResult, results) : NULL;
 	if (dots && first && !first->failure && !first->assessment.move.baseline.commit)
 		session_say(
 			&cli->session, SAY_NOTICE,

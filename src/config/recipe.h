@@ -117,7 +117,8 @@ bool summary_finish(Summary *summary, GError **error);
 bool summary_check_units(const Summary *summary, const char *one, const char *other,
 			 GError **error);
 
-/* An engine's conditions, as in "tc 10+0.1, chess960". The caller frees it. */
+/* An engine's conditions, as in "tc 10+0.1, chess960". It joins the recipe, so its form is fixed.
+ */
 char *summary_describe_games(const Summary *summary);
 
 /* The unit of its values, or NULL if only a run can tell. */

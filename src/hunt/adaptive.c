@@ -11,14 +11,20 @@
 #define FIRST_PAIRED_RUNS 8
 #define FEWEST_TO_JUDGE 16
 
-/* The share of the allowed risk that each verdict may take. The rest is for faults of the model. */
-#define FOUND_RISK 0.45
-#define GRADUAL_RISK 0.3
-#define NO_CHANGE_RISK 0.08
-#define ENDS_RISK 0.03
+/* The share of the allowed risk that saying early that the ends differ may take. */
+#define ALARM_RISK 0.03
 
-/* How sure that the ends differ the search must be to start building. */
-#define WORTH_NARROWING 0.75
+typedef struct {
+	/* The multiple of the allowed risk that each verdict may take. */
+	double culprits, whole_answer, gradual, no_change, ends;
+	double cleared;         /* the share of the threshold that ends which agree must be under */
+	double worth_narrowing; /* how sure that the ends differ the search must be to start
+				   building */
+} Standards;
+
+/* Single runs keep much of the risk back for faults of the model. The noise of pairs is known. */
+static const Standards for_runs = { 0.45, 0.45, 0.3, 0.08, ALARM_RISK, 1, 0.75 };
+static const Standards for_pairs = { 1, 2, 0.3, 0.02, 1, 0.8, 0.5 };
 
 /* A slope is split until no gap holds more than this share of it, or the noise, or a threshold. */
 #define SLOPE_SHARE 0.05
@@ -46,6 +52,7 @@ typedef struct {
 	const Answer *answer; /* the likeliest */
 	Finding *finding;
 	double risk;
+	const Standards *standards;
 	double real; /* the probability that the ends really differ */
 } Search;
 
@@ -206,7 +213,7 @@ static bool is_confirmed(const Search *search, int gap)
 static bool unmask(const Search *search)
 {
 	const Belief *belief = search->belief;
-	double large = fmax(belief->profile.machine.noise,
+	double large = fmax(search->inquiry->rules->paired ? 0 : belief->profile.machine.noise,
 			    SLOPE_SHARE * belief->heights[belief->track.gaps]);
 	for (int gap = 0; gap < belief->track.gaps; gap++) {
 		double rise = belief->heights[gap + 1] - belief->heights[gap];
@@ -281,17 +288,29 @@ static HuntPhase phase_of(const Search *search)
 	return search->answer->count ? PHASE_CONFIRMING : PHASE_NARROWING;
 }
 
+static bool is_sure(const Search *search)
+{
+	const Answer *answer = search->answer;
+	const Standards *standards = search->standards;
+	double innocence = 0;
+	for (int i = 0; i < answer->count; i++)
+		innocence = fmax(innocence, 1 - search->belief->guilt[answer->gaps[i]]);
+	return innocence <= search->risk * standards->culprits &&
+	       1 - answer->probability <=
+		       fmin(search->risk *
+				    (answer->count ? standards->whole_answer : standards->gradual),
+			    0.5);
+}
+
 /* Returns whether it asks for a run. */
 static bool narrow(const Search *search)
 {
-	const Answer *answer = search->answer;
-	double risk = search->risk * (answer->count ? FOUND_RISK : GRADUAL_RISK);
-	if (answer->probability < 1 - risk)
+	if (!is_sure(search))
 		return ask(search, phase_of(search), choose_next(search->belief, search->inquiry));
 	if (confirm(search) || retry_doubtful(search) || unmask(search) ||
 	    (search->inquiry->rules->thorough && flush_out(search)))
 		return true;
-	if (search->real < 1 - search->risk * ENDS_RISK)
+	if (search->real < 1 - search->risk * search->standards->ends)
 		return ask_ends(search, PHASE_CONFIRMING);
 	conclude(search);
 	return false;
@@ -300,7 +319,7 @@ static bool narrow(const Search *search)
 /* To say so before the end takes a check of its own, since no culprit has been confirmed yet. */
 static bool is_alarming(const Search *search)
 {
-	return search->real >= 1 - search->risk * ENDS_RISK && turns_show_rise(search->belief);
+	return search->real >= 1 - search->risk * ALARM_RISK && turns_show_rise(search->belief);
 }
 
 /* The explanations lean towards no change at all, so the plain estimate must agree with them. */
@@ -312,7 +331,7 @@ static bool ends_agree(const Search *search, double reaches)
 	double error, total = profile_total(&belief->profile, &error);
 	if (belief_is_precise(error, belief->threshold))
 		return belief->heights[belief->track.gaps] < belief->share * belief->threshold;
-	return reaches < search->risk * NO_CHANGE_RISK &&
+	return reaches < search->risk * search->standards->no_change &&
 	       total + MARGIN_ERRORS * error < belief->threshold;
 }
 
@@ -320,7 +339,8 @@ static bool ends_agree(const Search *search, double reaches)
 static bool compare_ends(const Search *search)
 {
 	Finding *finding = search->finding;
-	double reaches = belief_in_rise(search->belief, search->belief->threshold);
+	double reaches = belief_in_rise(search->belief,
+					search->standards->cleared * search->belief->threshold);
 	if (!ends_agree(search, reaches))
 		return ask_ends(search, PHASE_SAMPLING);
 	finding->state = HUNT_NO_CHANGE;
@@ -345,14 +365,19 @@ void adaptive_search(const Inquiry *inquiry, Finding *finding)
 	}
 	g_auto(Belief) belief;
 	belief_init(&belief, inquiry, &finding->criterion);
-	Search search = { inquiry, &belief, array_data(Answer, belief.answers), finding,
-			  1 - inquiry->rules->confidence };
+	Search search = { inquiry,
+			  &belief,
+			  array_data(Answer, belief.answers),
+			  finding,
+			  1 - inquiry->rules->confidence,
+			  inquiry->rules->paired ? &for_pairs : &for_runs };
 	double least = belief.share * belief.threshold;
 	if (belief.heights[belief.track.gaps] >= least)
 		search.real = belief_in_rise(&belief, REAL_SHARE * least);
 	report_estimates(&search);
 	finding->ends_differ = is_alarming(&search);
-	if (search.real >= WORTH_NARROWING ? narrow(&search) : compare_ends(&search))
+	if (search.real >= search.standards->worth_narrowing ? narrow(&search)
+							     : compare_ends(&search))
 		report_windows(&search);
 	report_hiding(&search);
 }

@@ -93,7 +93,8 @@ static Test test_paired(Search *search, int position)
 	double rise = search->track.scale.sign * known.value;
 	search->finding->next = position;
 	search->finding->batch = MAX(SMALLEST_BATCH, known.runs / BATCHES_PER_TEST);
-	return (Test){ verdict_at(search->inquiry, shift * (rise - shift / 2) / known.variance),
+	return (Test){ verdict_at(search->inquiry,
+				  normal_log_ratio(rise, known.variance, 0, shift)),
 		       known.runs ? known.value : NAN, MARGIN_ERRORS * sqrt(known.variance) };
 }
 

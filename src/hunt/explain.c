@@ -46,7 +46,8 @@
 /* The deviation of the wander over the whole line, in thresholds. */
 static const struct {
 	double size, prior;
-} wanders[] = { { 0.2, 1 }, { 2, 0.02 } };
+	double paired_size; /* nearly every change to an engine moves its strength a little */
+} wanders[] = { { 0.2, 1, 0.5 }, { 2, 0.02, 2 } };
 
 #define WANDERS ((int)G_N_ELEMENTS(wanders))
 
@@ -91,7 +92,8 @@ static Background background_new(const Explainer *explainer, int wander)
 	const Profile *profile = explainer->profile;
 	int gaps = explainer->gaps;
 	double size =
-		fmin(wanders[wander].size, WANDER_PER_COMMIT * sqrt(explainer->track->line->last));
+		fmin(explainer->rules->paired ? wanders[wander].paired_size : wanders[wander].size,
+		     WANDER_PER_COMMIT * sqrt(explainer->track->line->last));
 	Background background = { .variance = pow(size * explainer->threshold, 2),
 				  .products = g_new(double, (gaps + 1) * (gaps + 1)),
 				  .pulls = g_new(double, gaps + 1) };

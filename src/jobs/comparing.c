@@ -4,6 +4,9 @@
 
 #define GLANCE_ROUNDS 12
 
+/* At a glance, an engine is tested for a loss of this many thresholds. */
+#define GLANCE_THRESHOLDS 2
+
 enum { BASE, HEAD };
 
 typedef struct {
@@ -15,6 +18,12 @@ typedef struct {
 void contrast_release(Contrast *contrast)
 {
 	g_clear_error(&contrast->failure);
+	contest_release(&contrast->contest);
+}
+
+const char *contrast_verdict(const Contrast *contrast)
+{
+	return contrast->failure ? "failed" : change_verdict_names[contrast->result.verdict];
 }
 
 static bool read_side(const Comparing *comparing, Contrast *contrast, int side, GArray *values,
@@ -76,6 +85,30 @@ static bool is_open(const Contrast *contrast, const ComparingRequest *request)
 	       (bounded || contrast->rounds < MOST_ROUNDS);
 }
 
+static bool settle_by_games(const Comparing *comparing, Contrast *contrast, Budget budget,
+			    GError **error)
+{
+	const ComparingRequest *request = comparing->request;
+	double risk = 1 - request->confidence;
+	double loss =
+		contrast->subject->criterion.threshold * (request->glance ? GLANCE_THRESHOLDS : 1);
+	ContestRules rules =
+		request->games ? *request->games : (ContestRules){ { -loss, 0, risk, risk } };
+	g_autoptr(Playing) playing = playing_new(comparing->runner, contrast->subject, error);
+	if (!playing)
+		return false;
+	contest_run(playing, &(ContestRequest){ request->base, request->head, rules, budget },
+		    &contrast->contest, &contrast->failure);
+	contrast->result = contrast->contest.result;
+	contrast->head_failed = contrast->contest.head_failed;
+	array_each (Match, match, contrast->contest.matches)
+		contrast->rounds += (int)score_pairs(&match->score);
+	if (!contrast->failure || error_is_commits(contrast->failure))
+		return true;
+	g_propagate_error(error, g_steal_pointer(&contrast->failure));
+	return false;
+}
+
 /* `budget` counts from `start`. */
 static bool settle(const Comparing *comparing, Contrast *contrast, Budget budget, Cost start,
 		   GError **error)
@@ -110,7 +143,11 @@ bool comparing_run(Runner *runner, const ComparingRequest *request, Contrast *co
 		double share = (i + 1.0) / count;
 		Budget budget = { request->budget.seconds * share,
 				  (int)ceil(request->budget.runs * share) };
-		sound = settle(&comparing, &contrasts[i], budget, start, error);
+		Cost cost = runner_cost(runner, start);
+		sound = contrasts[i].subject->openings
+				? settle_by_games(&comparing, &contrasts[i],
+						  budget_left(&budget, &cost), error)
+				: settle(&comparing, &contrasts[i], budget, start, error);
 		session_say(runner->session, SAY_STATUS, "%s", "");
 	}
 	runner->builds.clean = was_clean;

@@ -3,8 +3,7 @@
 #ifndef CRUCIBLE_JOBS_COMPARING_H
 #define CRUCIBLE_JOBS_COMPARING_H
 
-#include "hunt/compare.h"
-#include "jobs/runner.h"
+#include "jobs/contest.h"
 
 /* Without a budget, a series is left unsure after this many rounds. */
 #define MOST_ROUNDS 200
@@ -17,16 +16,22 @@ typedef struct {
 	int rounds;
 	GError *failure; /* of a commit; such a series is left unsure */
 	bool head_failed;
+	Contest contest; /* of an engine, whose rounds are pairs of games */
 } Contrast;
 
 void contrast_release(Contrast *contrast);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Contrast, contrast_release)
+
+/* The name of its verdict, or "failed". */
+const char *contrast_verdict(const Contrast *contrast);
 
 typedef struct {
 	const char *base, *head;
 	double confidence;
 	Budget budget;
 	bool glance; /* leave it unsure after a few rounds, unless the head looks worse */
+	const ContestRules
+		*games; /* for engines; NULL: a test of the threshold, at that confidence */
 } ComparingRequest;
 
 /* Fills in each contrast, which has its subject set. The samples are left waiting in the runner. */

@@ -1,9 +1,9 @@
-/* Drives a hunt: asks it for the next step, measures that, and keeps the journal. */
+/* A hunt from its request to its report: begun or taken up again, searched, and checked. */
 #ifndef CRUCIBLE_JOBS_HUNTING_H
 #define CRUCIBLE_JOBS_HUNTING_H
 
 #include "hunt/hunt.h"
-#include "jobs/runner.h"
+#include "jobs/contest.h"
 #include "notes/regression.h"
 
 /* Without a budget, a noisy hunt stops to ask after this many runs. */
@@ -28,6 +28,8 @@ typedef struct {
 	bool noisy;
 	double noise, hiding, confidence; /* as in HuntStatus */
 	char *failure;                    /* what the record's job failed of, or NULL */
+	bool engine;
+	GPtrArray *remarks; /* sentences on an engine's games, and on what to play next */
 } HuntReport;
 
 void hunt_report_free(HuntReport *report);

@@ -29,17 +29,37 @@ static bool same_question(const HuntRecord *hunt, const HuntRecord *wanted)
 	       !strcmp(hunt->strategy, wanted->strategy);
 }
 
+static bool began_here(const Repo *repo, const HuntRecord *hunt)
+{
+	g_autofree char *path = marker_path(repo, hunt->id);
+	return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+static bool is_unfinished(const HuntRecord *hunt)
+{
+	return hunt->state == HUNT_RUNNING || hunt->state == HUNT_CANCELLED ||
+	       hunt->state == HUNT_INCONCLUSIVE;
+}
+
+GPtrArray *journal_find_foreign(const Repo *repo, const Ledger *ledger, const HuntRecord *wanted)
+{
+	GPtrArray *hunts = g_ptr_array_new();
+	ptr_array_each (HuntRecord, hunt, ledger->hunts)
+		if (same_question(hunt, wanted) && is_unfinished(hunt) &&
+		    !g_strcmp0(hunt->cpu, wanted->cpu) && !began_here(repo, hunt))
+			g_ptr_array_insert(hunts, 0, hunt);
+	return hunts;
+}
+
 const HuntRecord *journal_find_resumable(const Repo *repo, const Ledger *ledger,
 					 const HuntRecord *wanted, bool even_if_over)
 {
 	ptr_array_each (const HuntRecord, hunt, ledger->hunts) {
-		g_autofree char *path = marker_path(repo, hunt->id);
-		if (!same_question(hunt, wanted) || !g_file_test(path, G_FILE_TEST_EXISTS))
+		if (!same_question(hunt, wanted) || !began_here(repo, hunt))
 			continue;
-		bool unfinished = hunt->state == HUNT_RUNNING || hunt->state == HUNT_CANCELLED ||
-				  hunt->state == HUNT_INCONCLUSIVE;
 		/* A failed hunt starts afresh: whatever broke its builds may have been mended. */
-		return unfinished || (even_if_over && hunt->state != HUNT_FAILED) ? hunt : NULL;
+		return is_unfinished(hunt) || (even_if_over && hunt->state != HUNT_FAILED) ? hunt
+											   : NULL;
 	}
 	return NULL;
 }
@@ -50,7 +70,8 @@ bool journal_open(Journal *journal, Runner *runner, const Ledger *ledger, HuntRe
 	const Repo *repo = runner->session->repo;
 	g_autofree char *fresh = text_random_id("h", ID_LENGTH);
 	g_autofree char *regression = regression_id(&record->series, record->good, record->bad);
-	*journal = (Journal){ runner, record, .jobs = g_hash_table_new(NULL, NULL) };
+	*journal = (Journal){ runner, record, .jobs = g_hash_table_new(NULL, NULL),
+			      .touched = g_hash_table_new(NULL, NULL) };
 	record->id = g_intern_string(resumed ? resumed->id : fresh);
 	record->regression = g_intern_string(regression);
 	ptr_array_each (const HuntRecord, hunt, ledger->hunts)
@@ -81,6 +102,7 @@ void journal_release(Journal *journal)
 	g_clear_pointer(&journal->record, hunt_record_free);
 	g_clear_pointer(&journal->lock, lock_release);
 	g_clear_pointer(&journal->jobs, g_hash_table_unref);
+	g_clear_pointer(&journal->touched, g_hash_table_unref);
 }
 
 void journal_add_run(Journal *journal, const char *commit, double value, const char *job)
@@ -89,7 +111,19 @@ void journal_add_run(Journal *journal, const char *commit, double value, const c
 	RunRecord run = { g_intern_string(commit), value, journal->record->sitting,
 			  (int)runs->len + 1 };
 	g_array_append_val(runs, run);
-	g_hash_table_insert(journal->jobs, (char *)run.commit, (char *)g_intern_string(job));
+	journal_touch(journal, run.commit, job);
+}
+
+void journal_touch(Journal *journal, const char *commit, const char *job)
+{
+	char *key = (char *)g_intern_string(commit);
+	g_hash_table_insert(journal->jobs, key, (char *)g_intern_string(job));
+	g_hash_table_add(journal->touched, key);
+}
+
+bool journal_is_behind(const Journal *journal)
+{
+	return g_hash_table_size(journal->touched) > 0;
 }
 
 static void add_probes(Journal *journal)
@@ -100,16 +134,13 @@ static void add_probes(Journal *journal)
 		hunt_record_add_start(store, record);
 	journal->started = true;
 	g_autoptr(GArray) fresh = array_new(RunRecord);
-	g_autoptr(GHashTable) commits = g_hash_table_new(NULL, NULL);
-	for (; journal->written < record->runs->len; journal->written++) {
-		const RunRecord *run = &array_data(RunRecord, record->runs)[journal->written];
-		g_array_append_val(fresh, *run);
-		g_hash_table_add(commits, (char *)run->commit);
-	}
+	for (; journal->written < record->runs->len; journal->written++)
+		g_array_append_val(fresh, array_data(RunRecord, record->runs)[journal->written]);
 	array_each (ProbeRecord, probe, record->probes)
-		if (g_hash_table_contains(commits, probe->commit))
+		if (g_hash_table_contains(journal->touched, probe->commit))
 			hunt_record_add_probe(store, record, probe, fresh,
 					      g_hash_table_lookup(journal->jobs, probe->commit));
+	g_hash_table_remove_all(journal->touched);
 }
 
 bool journal_write(Journal *journal, GError **error)

@@ -9,9 +9,10 @@ typedef struct {
 	Runner *runner;
 	HuntRecord *record; /* its strings are interned, and its runs include earlier sittings' */
 	Lock *lock;
-	bool started;     /* the sitting is in the store */
-	guint written;    /* of the record's runs */
-	GHashTable *jobs; /* commit to the id of its latest job */
+	bool started;        /* the sitting is in the store */
+	guint written;       /* of the record's runs */
+	GHashTable *jobs;    /* commit to the id of its latest job */
+	GHashTable *touched; /* the commits with news that is not written */
 } Journal;
 
 /*
@@ -20,6 +21,12 @@ typedef struct {
  */
 const HuntRecord *journal_find_resumable(const Repo *repo, const Ledger *ledger,
 					 const HuntRecord *wanted, bool even_if_over);
+
+/*
+ * The hunts of the same question that other clones left unfinished, on a processor like that of
+ * `wanted`. The array borrows them.
+ */
+GPtrArray *journal_find_foreign(const Repo *repo, const Ledger *ledger, const HuntRecord *wanted);
 
 /* Whether a live process in this clone is working on the hunt. */
 bool journal_is_live(const Repo *repo, const HuntRecord *hunt);
@@ -32,6 +39,11 @@ void journal_release(Journal *journal);
 
 /* `value` is as in RunRecord. `job` may be NULL. */
 void journal_add_run(Journal *journal, const char *commit, double value, const char *job);
+
+/* The commit has evidence that is kept elsewhere, as games are. */
+void journal_touch(Journal *journal, const char *commit, const char *job);
+
+bool journal_is_behind(const Journal *journal);
 
 /* Writes the runs added since the last time, with the verdicts that the record's probes have now.
  */

@@ -30,7 +30,7 @@ Runner *runner_new(Session *session)
 			    .builds = { .session = session },
 			    .taken = array_new(Taken),
 			    .blueprints = ptr_array_owning(blueprint_free),
-			    .subjects = ptr_array_owning(g_free),
+			    .subjects = ptr_array_owning(subject_free),
 			    .waiting = ptr_array_owning(waiting_free),
 			    .recorded_at = clock_seconds() };
 	return runner;
@@ -125,8 +125,6 @@ static bool sample_once(Runner *runner, Subject *subject, Build *build, double *
 	runner->runs++;
 	if (!failure)
 		return true;
-	g_free(runner->builds.last_job);
-	runner->builds.last_job = g_strdup(build->job->id);
 	g_propagate_error(error, g_steal_pointer(&failure));
 	return false;
 }
@@ -144,29 +142,59 @@ static void explain_failure(const Runner *runner, const char *commit, const GErr
 		  indented->str, runner->builds.last_job);
 }
 
+Build *runner_build(Runner *runner, const Subject *subject, const char *commit, GError **error)
+{
+	for (int attempt = 1;; attempt++) {
+		g_autoptr(GError) failure = NULL;
+		Build *build = builds_get(&runner->builds, subject->blueprint, commit, &failure);
+		if (build)
+			return build;
+		if (!error_is_commits(failure))
+			g_propagate_error(error, g_steal_pointer(&failure));
+		else if (attempt == ATTEMPTS)
+			explain_failure(runner, commit, failure, error);
+		else
+			continue;
+		return NULL;
+	}
+}
+
+static void discard(Runner *runner, Build *build)
+{
+	g_free(runner->builds.last_job);
+	runner->builds.last_job = g_strdup(build->job->id);
+	build->workdir->built = false;
+	builds_drop(&runner->builds, g_intern_string(build->job->commit));
+}
+
+void runner_condemn(Runner *runner, Build *build, const GError *failure, GError **error)
+{
+	const char *commit = g_intern_string(build->job->commit);
+	job_note(build->job, failure);
+	discard(runner, build);
+	explain_failure(runner, commit, failure, error);
+}
+
 static bool sample(Runner *runner, Subject *subject, const char *commit, double *value,
 		   GError **error)
 {
 	for (int attempt = 1;; attempt++) {
 		g_autoptr(GError) failure = NULL;
-		Build *build = builds_get(&runner->builds, subject->blueprint, commit, &failure);
-		if (build && sample_once(runner, subject, build, value, &failure))
-			return true;
+		Build *build = runner_build(runner, subject, commit, error);
+		if (!build || sample_once(runner, subject, build, value, &failure))
+			return build != NULL;
 		if (!error_is_commits(failure)) {
 			g_propagate_error(error, g_steal_pointer(&failure));
 			return false;
 		}
-		/* Only a new, clean build can bring a missing file, or undo a bad incremental one.
-		 */
-		if (build && (attempt == ATTEMPTS || subject->exact ||
-			      subject->blueprint->experiment->incremental)) {
-			build->workdir->built = false;
-			builds_drop(&runner->builds, commit);
-		}
 		if (attempt == ATTEMPTS) {
-			explain_failure(runner, commit, failure, error);
+			runner_condemn(runner, build, failure, error);
 			return false;
 		}
+		/* Only a new, clean build can bring a missing file, or undo a bad incremental one.
+		 */
+		if (subject->exact || subject->blueprint->experiment->incremental)
+			discard(runner, build);
 	}
 }
 
@@ -255,7 +283,7 @@ double runner_unrecorded_seconds(const Runner *runner)
 Cost runner_cost(const Runner *runner, Cost earlier)
 {
 	return (Cost){ runner->builds.count - earlier.builds, runner->runs - earlier.runs,
-		       clock_seconds() - earlier.seconds };
+		       clock_seconds() - earlier.seconds, runner->games - earlier.games };
 }
 
 bool budget_parse(const char *text, Budget *budget, GError **error)
@@ -263,26 +291,27 @@ bool budget_parse(const char *text, Budget *budget, GError **error)
 	Quantity amount;
 	*budget = (Budget){ 0 };
 	if (quantity_parse(text, &amount, NULL) && amount.value > 0) {
-		if (text_index((const char *[]){ "run", "runs", NULL }, amount.unit) >= 0)
+		if (text_index((const char *[]){ "run", "runs", "game", "games", NULL },
+			       amount.unit) >= 0)
 			budget->runs = (int)fmin(ceil(amount.value), G_MAXINT);
 		else if (*amount.unit && !quantity_parse_in(text, "s", &budget->seconds, NULL))
 			budget->seconds = 0;
 	}
 	return budget->runs || budget->seconds > 0 ||
 	       error_fail(error, ERROR_INPUT,
-			  "'%s' is no budget; give a time or a number of runs, such as 30min or "
-			  "200runs",
+			  "'%s' is no budget; give a time or a number of runs, such as 30min, "
+			  "200runs or 5000games",
 			  text);
 }
 
 Budget budget_left(const Budget *budget, const Cost *cost)
 {
 	return (Budget){ budget->seconds > 0 ? fmax(budget->seconds - cost->seconds, DBL_MIN) : 0,
-			 budget->runs ? MAX(budget->runs - cost->runs, 1) : 0 };
+			 budget->runs ? MAX(budget->runs - cost->runs - cost->games, 1) : 0 };
 }
 
 bool budget_is_spent(const Budget *budget, const Cost *cost)
 {
-	return (budget->runs && cost->runs >= budget->runs) ||
+	return (budget->runs && cost->runs + cost->games >= budget->runs) ||
 	       (budget->seconds > 0 && cost->seconds >= budget->seconds);
 }

@@ -17,8 +17,9 @@ typedef struct {
 	Session *session;
 	Builds builds;
 	GArray *taken; /* Taken, in order */
-	int runs;
+	int runs, games;
 	double run_seconds;
+	const char *jobs;       /* how many games to play at once, as the user typed it, or NULL */
 	const char *unrecorded; /* a commit that stands for uncommitted work, or NULL */
 
 	/* Private. */
@@ -36,6 +37,12 @@ Subject *runner_prepare(Runner *runner, const Summary *summary, const char *thre
 
 /* The same for each of `summaries`, with the threshold that the config gives it. */
 GPtrArray *runner_prepare_all(Runner *runner, const GPtrArray *summaries, GError **error);
+
+/* The commit's build, as from builds_get(). It fails as runner_read() does. */
+Build *runner_build(Runner *runner, const Subject *subject, const char *commit, GError **error);
+
+/* Ends the build's job with `failure`, drops the build, and sets an error that names the job. */
+void runner_condemn(Runner *runner, Build *build, const GError *failure, GError **error);
 
 /*
  * Takes one reading, in the subject's unit. What fails is tried once more. If error_is_commits(),
@@ -66,10 +73,10 @@ Cost runner_cost(const Runner *runner, Cost earlier);
 /* A bound on work. 0 means none. */
 typedef struct {
 	double seconds;
-	int runs;
+	int runs; /* or games */
 } Budget;
 
-/* Reads "10min" or "200runs". */
+/* Reads "10min", "200runs" or "5000games". */
 bool budget_parse(const char *text, Budget *budget, GError **error);
 Budget budget_left(const Budget *budget, const Cost *cost);
 bool budget_is_spent(const Budget *budget, const Cost *cost);

@@ -81,6 +81,15 @@ int subject_runs_per_reading(const Subject *subject)
 	return subject->summary->aggregate == AGGREGATE_MEDIAN ? 1 : subject->summary->samples;
 }
 
+static void add_game_parts(GString *parts, const Subject *subject)
+{
+	g_autofree char *conditions = summary_describe_games(subject->summary);
+	add_part(parts, "binary", subject->summary->binary);
+	add_part(parts, "conditions", conditions);
+	add_parts(parts, "option", subject->summary->option);
+	add_part(parts, "book", openings_digest(subject->openings));
+}
+
 static const char *recipe_hash(const Subject *subject)
 {
 	const Summary *summary = subject->summary;
@@ -96,6 +105,8 @@ static const char *recipe_hash(const Subject *subject)
 	add_part(parts, "counter", counter_names[summary->counter]);
 	add_part(parts, "aggregate", aggregate_names[summary->aggregate]);
 	add_part(parts, "runs", runs);
+	if (subject->openings)
+		add_game_parts(parts, subject);
 	g_autofree char *hash = text_digest(RECIPE_DIGITS, (const char *[]){ parts->str, NULL });
 	return g_intern_string(hash);
 }
@@ -110,6 +121,15 @@ static void warn_of_work_tree(const Session *session, const Summary *summary)
 			    summary->run);
 }
 
+/* Each process has a seed of its own, so that games from many machines add up. */
+static Openings *load_openings(const Repo *repo, const Summary *summary, GError **error)
+{
+	g_autofree char *book =
+		summary->book ? g_canonicalize_filename(summary->book, repo->work_tree) : NULL;
+	return openings_new(book, summary->chess960, (guint64)g_random_int() << 32 | g_random_int(),
+			    error);
+}
+
 Subject *subject_new(const Session *session, const Summary *summary, const Blueprint *blueprint,
 		     const char *threshold, GError **error)
 {
@@ -117,7 +137,7 @@ Subject *subject_new(const Session *session, const Summary *summary, const Bluep
 	if (!platform || !executor_check(summary, error))
 		return NULL;
 	warn_of_work_tree(session, summary);
-	g_autofree Subject *subject = g_new(Subject, 1);
+	g_autoptr(Subject) subject = g_new(Subject, 1);
 	*subject = (Subject){ .summary = summary,
 			      .blueprint = blueprint,
 			      .series = { g_intern_string(summary->name), platform, NULL,
@@ -125,10 +145,19 @@ Subject *subject_new(const Session *session, const Summary *summary, const Bluep
 			      .exact = executor_is_exact(summary),
 			      .threshold = threshold,
 			      .criterion = { .better = summary->better, .limit = NAN } };
+	if (summary->executor == EXECUTOR_UCI &&
+	    !(subject->openings = load_openings(session->repo, summary, error)))
+		return NULL;
 	subject->series.recipe = recipe_hash(subject);
 	if (summary_unit(summary) && !subject_adopt_unit(subject, summary_unit(summary), error))
 		return NULL;
 	return g_steal_pointer(&subject);
+}
+
+void subject_free(Subject *subject)
+{
+	g_clear_pointer(&subject->openings, openings_free);
+	g_free(subject);
 }
 
 bool subject_adopt_unit(Subject *subject, const char *unit, GError **error)

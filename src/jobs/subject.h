@@ -24,12 +24,15 @@ typedef struct {
 	/* Until the unit is known, `series.unit` is "" and `criterion` has only its direction. */
 	bool unit_known;
 	Criterion criterion;
-	bool warned; /* of a caveat, which is said once */
+	bool warned;        /* of a caveat, which is said once */
+	Openings *openings; /* of an engine; otherwise NULL */
 } Subject;
 
-/* Free it with g_free(). */
 Subject *subject_new(const Session *session, const Summary *summary, const Blueprint *blueprint,
 		     const char *threshold, GError **error);
+
+void subject_free(Subject *subject);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Subject, subject_free)
 
 /* Fixes the unit, if it is not yet known. Fails if the threshold or limit is not of that kind. */
 bool subject_adopt_unit(Subject *subject, const char *unit, GError **error);

@@ -89,6 +89,7 @@ void hunt_record_add_start(Store *store, const HuntRecord *hunt)
 	json_put_string(event, "good", hunt->good);
 	json_put_bool(event, "first_parent", hunt->first_parent);
 	json_put_string(event, "strategy", hunt->strategy);
+	json_put_string(event, "cpu", hunt->cpu);
 	if (hunt->command)
 		json_put_string(event, "command", hunt->command);
 }
@@ -164,6 +165,7 @@ static void read_start(HuntRecord *hunt, const cJSON *event)
 	hunt->bad = json_get_string(event, "commit", "");
 	hunt->first_parent = json_get_bool(event, "first_parent");
 	hunt->strategy = json_get_string(event, "strategy", "");
+	hunt->cpu = json_get_string(event, "cpu", NULL);
 	hunt->command = json_get_string(event, "command", NULL);
 }
 

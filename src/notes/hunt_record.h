@@ -41,6 +41,7 @@ typedef struct {
 	const char *good, *bad;
 	bool first_parent;
 	const char *strategy;
+	const char *cpu;     /* the model that its latest sitting ran on, or NULL */
 	const char *command; /* the flags of a hunt without a config, for display only, or NULL */
 	/*
 	 * Each time that a hunt begins or is taken up again is a sitting, numbered above all those

@@ -71,6 +71,11 @@ double sample_log_ratio(const Sample *sample, double shift)
 	       (log(variance + sample->mean * sample->mean) - log(variance + off * off));
 }
 
+double normal_log_ratio(double estimate, double variance, double low, double high)
+{
+	return (high - low) * (estimate - (low + high) / 2) / variance;
+}
+
 double smallest_step(double *values, int count)
 {
 	double smallest = INFINITY;

@@ -28,6 +28,9 @@ double sample_margin(const Sample *sample, double risk);
 /* The log likelihood ratio of a mean of `shift` against a mean of 0. */
 double sample_log_ratio(const Sample *sample, double shift);
 
+/* The log likelihood ratio of a mean of `high` against one of `low`, given a normal estimate. */
+double normal_log_ratio(double estimate, double variance, double low, double high);
+
 /* The smallest distance between two values that differ, or 0. Sorts the values. */
 double smallest_step(double *values, int count);
 
