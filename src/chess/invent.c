@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 /* Merit is in rough centipawns. A move that gains this much more is e times as likely. */
-#define TEMPERATURE 12.0
+#define TEMPERATURE 14.0
 #define MERIT_GAP 30 /* how far one side may get ahead */
 #define CASTLING_MERIT 35
 #define EXCHANGE_PLIES 6
@@ -155,6 +155,33 @@ static Move choose(const Position *position, GRand *random)
 	return moves[0];
 }
 
+/* Whether the side to move has a move that keeps the other from getting beyond `balance`. */
+static bool can_defend(const Position *position, int balance)
+{
+	Move moves[MOVES_MAX];
+	for (int i = position_moves(position, ALL_SQUARES, ALL_SQUARES, moves); i--;) {
+		Position after = *position;
+		position_play(&after, moves[i]);
+		if (!can_win_material(&after, balance))
+			return true;
+	}
+	return false;
+}
+
+/* Whether the side to move can win material or mate within two moves, as by a fork. */
+static bool has_blow(const Position *position)
+{
+	Move moves[MOVES_MAX];
+	int balance = material(position);
+	for (int i = position_moves(position, ALL_SQUARES, ALL_SQUARES, moves); i--;) {
+		Position after = *position;
+		position_play(&after, moves[i]);
+		if (!can_defend(&after, balance))
+			return true;
+	}
+	return false;
+}
+
 /* Whether nothing could be won at once, whichever side were to move. */
 static bool is_quiet(const Position *position)
 {
@@ -162,8 +189,7 @@ static bool is_quiet(const Position *position)
 	passed.turn = !passed.turn;
 	passed.passant = 0;
 	return !position_in_check(position, position->turn) &&
-	       !can_win_material(position, material(position)) &&
-	       !can_win_material(&passed, material(&passed));
+	       !can_win_material(&passed, material(&passed)) && !has_blow(position);
 }
 
 bool invent_moves(Game *game, int plies, GRand *random)
@@ -176,6 +202,7 @@ bool invent_moves(Game *game, int plies, GRand *random)
 		lead += (game->now.turn == first ? 1 : -1) * gain(&game->now, move);
 		game_play(game, move);
 	}
-	return abs(lead) <= MERIT_GAP && is_quiet(&game->now) &&
-	       material(&game->now) == (game->now.turn == first ? before : -before);
+	return abs(lead) <= MERIT_GAP &&
+	       material(&game->now) == (game->now.turn == first ? before : -before) &&
+	       is_quiet(&game->now);
 }

@@ -3,7 +3,7 @@
 #include "chess/book.h"
 #include "chess/invent.h"
 
-#define MADE_UP_PLIES 8
+#define MADE_UP_PLIES 10
 #define ADDED_PLIES 4     /* to an opening of the book, once all have been used */
 #define TRIES 20          /* for a balanced line, which a book's position may not allow */
 #define MISSES_PER_MOVE 4 /* lines that were used already, before they grow by a move */

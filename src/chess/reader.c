@@ -77,14 +77,21 @@ static bool check_variations_closed(Reader *reader)
 	return refuse(reader, "a variation is never closed with ')'");
 }
 
+/* The first that a bracket follows, since many programs do not escape those inside. */
+static char *closing_quote(char *at)
+{
+	for (; *at; at += *at == '\\' && at[1] ? 2 : 1)
+		if (*at == '"' && at[1 + strspn(at + 1, BLANKS)] == ']')
+			return at;
+	return NULL;
+}
+
 static bool read_tag(Reader *reader, char **at)
 {
 	if (!check_variations_closed(reader) || (reader->stage == IN_MOVES && !finish_game(reader)))
 		return false;
-	char *name = *at + 1 + strspn(*at + 1, BLANKS), *value = strchr(name, '"'), *end = value;
-	/* Up to a quote before the bracket, since many programs do not escape those inside. */
-	while (end && (end = strchr(end + 1, '"')) && end[1 + strspn(end + 1, BLANKS)] != ']')
-		continue;
+	char *name = *at + 1 + strspn(*at + 1, BLANKS), *value = strchr(name, '"');
+	char *end = value ? closing_quote(value + 1) : NULL;
 	if (!end)
 		return refuse(reader, "'%.*s' is not a tag like [Name \"value\"]", QUOTED_BYTES,
 			      *at);

@@ -1,6 +1,7 @@
 #include "chess/referee.h"
 
 #include <math.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -247,6 +248,13 @@ static bool is_decided(Referee *referee)
 	       decide(referee, 1, true, "Draw by adjudication");
 }
 
+/* Changes this thread's scheduling policy, if it is `from`. */
+static bool change_policy(int from, int to)
+{
+	return sched_getscheduler(0) == from &&
+	       !sched_setscheduler(0, to, &(struct sched_param){ 0 });
+}
+
 bool referee_play(const Conditions *conditions, Seat *const seats[2], Game *game, Outcome *outcome)
 {
 	g_autoptr(GString) command = g_string_new(NULL);
@@ -260,7 +268,14 @@ bool referee_play(const Conditions *conditions, Seat *const seats[2], Game *game
 			    .clocks = { conditions->time, conditions->time } };
 	*outcome = (Outcome){ .faulted = true };
 	list_opening(&referee);
+	/*
+	 * Where time does not count, we let the engine finish before we read: taking its core for
+	 * every `info` line would nearly triple our own cost.
+	 */
+	bool yielding = isinf(time_allowed(&referee)) && change_policy(SCHED_OTHER, SCHED_BATCH);
 	while (!is_decided(&referee) && take_turn(&referee))
 		continue;
+	if (yielding)
+		change_policy(SCHED_BATCH, SCHED_OTHER);
 	return outcome->reason;
 }
