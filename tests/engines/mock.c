@@ -2,7 +2,7 @@
  * A UCI engine that misbehaves to order. Its settings are UCI options, or arguments NAME=VALUE.
  *
  *   Moves   the line to follow, in UCI moves from the game's first position. Off that line, it
- *           plays a legal move that depends only on the position and on Seed
+ *           plays a legal move that depends only on the position, its move number and Seed
  *   Info    what follows "info" before each move; '|' begins another line. Empty for none
  *   Delay   milliseconds before each move
  *   Fault   crash, exit, close (its stdout), stall, deaf (no longer reads), late (answers only
@@ -116,7 +116,8 @@ static Move choose(const Mock *mock)
 	int count = position_moves(now, ALL_SQUARES, ALL_SQUARES, moves);
 	if (!count)
 		exit(4);
-	uint64_t lot = hash_mix(position_hash(now), (uint64_t)number(mock, SEED));
+	uint64_t lot =
+		hash_mix(position_hash(now), (uint64_t)(number(mock, SEED) * 10000 + now->number));
 	return scripted ? scripted : moves[lot % (unsigned)count];
 }
 
