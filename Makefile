@@ -18,7 +18,7 @@ SIMULATOR = $(BUILD)/simulate
 # Puts the program where git finds it.
 WITH_PROGRAM = PATH="$(abspath $(dir $(PROGRAM))):$$PATH"
 
-.PHONY: all test check check-unit check-cli demo bench install uninstall clean libraries flags
+.PHONY: all test check check-unit check-cli demo demo-chess bench install uninstall clean libraries flags
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -58,10 +58,10 @@ check-unit: $(UNIT_TESTS)
 check-cli: $(PROGRAM)
 	$(WITH_PROGRAM) bats tests/cli
 
-demo:
+demo demo-chess:
 	@tests/packages build
 	@$(MAKE) -s -j"$$(getconf _NPROCESSORS_ONLN)" all
-	@$(WITH_PROGRAM) tests/demo
+	@$(WITH_PROGRAM) tests/$@
 
 bench: $(PROGRAM) $(SIMULATOR)
 	@tests/packages bench

@@ -7,7 +7,7 @@
 /* A game is drawn at this length, its opening included. */
 #define GAME_PLIES 1000
 
-typedef struct {
+typedef struct Game {
 	Position start, now;
 	int length;
 	Move moves[GAME_PLIES];

@@ -3,7 +3,6 @@
 #define CRUCIBLE_CHESS_OPENING_H
 
 #include "base/error.h"
-#include "chess/game.h"
 
 typedef struct Opening Opening;
 
@@ -13,7 +12,7 @@ void opening_free(Opening *opening);
 guint32 opening_key(const Opening *opening);
 
 /* The game so far, which has not ended. */
-const Game *opening_game(const Opening *opening);
+const struct Game *opening_game(const Opening *opening);
 
 typedef struct Openings Openings;
 
