@@ -2,6 +2,7 @@
 #ifndef CRUCIBLE_CHESS_REFEREE_H
 #define CRUCIBLE_CHESS_REFEREE_H
 
+#include "chess/game.h"
 #include "chess/uci.h"
 
 /* Fishtest's figures. Scores are in centipawns, and both engines must report them. */
