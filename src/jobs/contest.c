@@ -149,9 +149,7 @@ static ChangeVerdict verdict_of(const Judge *judge)
 		return CHANGE_WORSE;
 	if (result->low > 0)
 		return CHANGE_BETTER;
-	return result->low > -judge->threshold && judge->pairs >= PAIRS_TO_BE_IDENTICAL
-		       ? CHANGE_SAME
-		       : CHANGE_UNSURE;
+	return result->low > -judge->threshold ? CHANGE_SAME : CHANGE_UNSURE;
 }
 
 static void weigh(Judge *judge)

@@ -285,12 +285,29 @@ double playing_pair_seconds(const Playing *playing)
 	return 4 * side / playing->boards;
 }
 
+static double two_digits(double value)
+{
+	double step = pow(10, fmax(floor(log10(value)) - 1, 0));
+	return fmax(round(value / step) * step, 1);
+}
+
+char *playing_describe_time(const Playing *playing, double games)
+{
+	static const struct {
+		const char *name;
+		double seconds;
+	} units[] = { { "days", 86400 }, { "h", 3600 }, { "min", 60 }, { "s", 1 } };
+	double seconds = games / 2 * playing_pair_seconds(playing);
+	size_t i = 0;
+	while (i < G_N_ELEMENTS(units) - 1 && seconds < 2 * units[i].seconds)
+		i++;
+	return g_strdup_printf("%.0f %s", two_digits(seconds / units[i].seconds), units[i].name);
+}
+
 char *playing_describe_cost(const Playing *playing, double games)
 {
-	double step = pow(10, fmax(floor(log10(games)) - 1, 0));
-	games = round(games / step) * step;
-	g_autofree char *time = unit_format(games / 2 * playing_pair_seconds(playing), "s");
-	return g_strdup_printf("about %.0f games, or %s at %d at a time", games, time,
+	g_autofree char *time = playing_describe_time(playing, games);
+	return g_strdup_printf("about %.0f games, or %s with %d at once", two_digits(games), time,
 			       playing->boards);
 }
 

@@ -57,7 +57,8 @@ bool playing_is_due(const Playing *playing);
 /* How long one pair keeps all boards waiting, on average; NaN until that can be told. */
 double playing_pair_seconds(const Playing *playing);
 
-/* "about 4000 games, or 2 h at 8 at a time". The caller frees it. */
+/* "2 h", and "about 4000 games, or 2 h with 8 at once". The caller frees them. */
+char *playing_describe_time(const Playing *playing, double games);
 char *playing_describe_cost(const Playing *playing, double games);
 
 /* Says "WHAT takes" and that, as soon as the time can be told. */

@@ -49,7 +49,7 @@ static void announce(Search *search)
 		graph_range(search->history->graph, history_node(search->history, record->good),
 			    history_node(search->history, record->bad));
 	g_autofree char *what = g_strdup_printf(
-		"twice the drop needs a quarter of the games; finding one of %g " ELO_UNIT,
+		"twice the drop needs a quarter of the games; finding a drop of %g " ELO_UNIT,
 		threshold);
 	playing_announce(search->playing, what,
 			 GAMES_PER_HALVING * log2(range->len + 1) *
@@ -108,8 +108,7 @@ void search_games_describe(const Search *search, GString *text)
 			       runner_cost(search->runner, search->start).games);
 	if (!isfinite(left * playing_pair_seconds(search->playing)))
 		return;
-	g_autofree char *time =
-		unit_format(ceil(left / 2 * playing_pair_seconds(search->playing)), "s");
+	g_autofree char *time = playing_describe_time(search->playing, left);
 	g_string_append_printf(text, ", about %s to go", time);
 }
 

@@ -7,6 +7,9 @@
 #define UNSEEN 1e-3
 #define MOST_LOPSIDED 1e-3
 
+/* Fewer pairs than this may agree by chance, so their own spread does not set the interval. */
+#define FEW_PAIRS 50
+
 /* Elo for each unit of log odds. */
 #define ELO_SCALE (400 / G_LN10)
 
@@ -85,7 +88,11 @@ Elo score_elo(const Score *score)
 	double mean = shares_mean(shares, &deviation), error = deviation / sqrt(pairs);
 	double high = elo_of(mean + MARGIN_ERRORS * error, MOST_LOPSIDED);
 	double low = elo_of(mean - MARGIN_ERRORS * error, MOST_LOPSIDED);
-	return (Elo){ elo_of(mean, MOST_LOPSIDED), (high - low) / 2,
+	double variance = 0;
+	if (pairs < FEW_PAIRS)
+		score_evidence(score, &variance);
+	return (Elo){ elo_of(mean, MOST_LOPSIDED),
+		      fmax((high - low) / 2, MARGIN_ERRORS * sqrt(variance)),
 		      NORMALIZED_SCALE * (mean - 0.5) / deviation,
 		      NORMALIZED_SCALE * MARGIN_ERRORS / sqrt(pairs),
 		      normal_below((mean - 0.5) / error) };

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "chess/game.h"
 #include "chess/notation.h"
 #include "chess/opening.h"
 
