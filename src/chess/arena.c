@@ -183,7 +183,8 @@ int arena_pending(const Arena *arena)
 static Pair *hand_over(Fixture *fixture)
 {
 	Pair *pair = g_steal_pointer(&fixture->pair);
-	pair->counts &= !vigil_is_broken(&fixture->vigil);
+	if (vigil_is_broken(&fixture->vigil))
+		pair->counts = pair->sides[0].absent = pair->sides[1].absent = false;
 	if (!pair->counts) {
 		pair->half_points = 0;
 		pair->identical = false;

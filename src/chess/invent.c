@@ -155,41 +155,34 @@ static Move choose(const Position *position, GRand *random)
 	return moves[0];
 }
 
-/* Whether the side to move has a move that keeps the other from getting beyond `balance`. */
+/* Whether some move leaves the other side unable to do something. */
+static bool can_prevent(const Position *position, bool (*can)(const Position *, int), int balance)
+{
+	Move moves[MOVES_MAX];
+	for (int i = position_moves(position, ALL_SQUARES, ALL_SQUARES, moves); i--;) {
+		Position after = *position;
+		position_play(&after, moves[i]);
+		if (!can(&after, balance))
+			return true;
+	}
+	return false;
+}
+
+/* `balance` is the other side's. */
 static bool can_defend(const Position *position, int balance)
 {
-	Move moves[MOVES_MAX];
-	for (int i = position_moves(position, ALL_SQUARES, ALL_SQUARES, moves); i--;) {
-		Position after = *position;
-		position_play(&after, moves[i]);
-		if (!can_win_material(&after, balance))
-			return true;
-	}
-	return false;
+	return can_prevent(position, can_win_material, balance);
 }
 
-/* Whether the side to move can win material or mate within two moves, as by a fork. */
-static bool has_blow(const Position *position)
-{
-	Move moves[MOVES_MAX];
-	int balance = material(position);
-	for (int i = position_moves(position, ALL_SQUARES, ALL_SQUARES, moves); i--;) {
-		Position after = *position;
-		position_play(&after, moves[i]);
-		if (!can_defend(&after, balance))
-			return true;
-	}
-	return false;
-}
-
-/* Whether nothing could be won at once, whichever side were to move. */
+/* Whether nothing hangs, and the side to move has no fork or mate. */
 static bool is_quiet(const Position *position)
 {
 	Position passed = *position;
 	passed.turn = !passed.turn;
 	passed.passant = 0;
 	return !position_in_check(position, position->turn) &&
-	       !can_win_material(&passed, material(&passed)) && !has_blow(position);
+	       !can_win_material(&passed, material(&passed)) &&
+	       !can_prevent(position, can_defend, material(position));
 }
 
 bool invent_moves(Game *game, int plies, GRand *random)

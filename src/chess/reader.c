@@ -26,6 +26,7 @@ typedef struct {
 	enum { FORMAT_UNKNOWN, FORMAT_EPD, FORMAT_PGN } format;
 	/* The rest is for PGN. */
 	enum { BETWEEN_GAMES, IN_TAGS, IN_MOVES } stage;
+	bool has_fen;
 	int comment_line, variation_line; /* where the open one began, or 0 */
 	int variations;
 } Reader;
@@ -48,6 +49,7 @@ static bool finish_game(Reader *reader)
 			      LIMIT_BOOK_OPENINGS);
 	reader->visit(reader->data, &reader->game);
 	reader->stage = BETWEEN_GAMES;
+	reader->has_fen = false;
 	return true;
 }
 
@@ -88,8 +90,6 @@ static char *closing_quote(char *at)
 
 static bool read_tag(Reader *reader, char **at)
 {
-	if (!check_variations_closed(reader) || (reader->stage == IN_MOVES && !finish_game(reader)))
-		return false;
 	char *name = *at + 1 + strspn(*at + 1, BLANKS), *value = strchr(name, '"');
 	char *end = value ? closing_quote(value + 1) : NULL;
 	if (!end)
@@ -97,14 +97,23 @@ static bool read_tag(Reader *reader, char **at)
 			      *at);
 	*at = strchr(end, ']') + 1;
 	*end = '\0';
-	enter_stage(reader, IN_TAGS);
 	bool is_fen = strcspn(name, BLANKS "\"") == 3 && !g_ascii_strncasecmp(name, "FEN", 3);
+	bool next_game = reader->stage == IN_MOVES || (is_fen && reader->has_fen);
+	if (!check_variations_closed(reader) || (next_game && !finish_game(reader)))
+		return false;
+	enter_stage(reader, IN_TAGS);
+	reader->has_fen |= is_fen;
 	return !is_fen || read_position(reader, value + 1);
 }
 
 static bool read_word(Reader *reader, const char *word)
 {
 	static const char *const results[] = { "*", "1-0", "0-1", "1/2-1/2", "1/2", "½-½", NULL };
+	/* Lists of openings often have no results between them. */
+	bool afresh = reader->stage == IN_MOVES && reader->game.length >= 2 &&
+		      g_str_has_prefix(word, "1.");
+	if (afresh && !finish_game(reader))
+		return false;
 	enter_stage(reader, IN_MOVES);
 	if (!g_ascii_isalpha(*word) && g_strv_contains(results, word))
 		return finish_game(reader);

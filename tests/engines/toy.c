@@ -133,7 +133,7 @@ static int explore(Search *search, const Position *position, int depth, int ply,
 	for (int i = 0; i < count; i++)
 		urgencies[i] = ply ? urgency(position, moves[i], search->killers[ply], 1)
 				   : urgency(position, moves[i], search->best, 1000);
-	for (; count && alpha < beta; count--) {
+	for (; count > 0 && alpha < beta; count--) {
 		Move move = pick(moves, urgencies, count);
 		Position after = *position;
 		position_play(&after, move);

@@ -18,6 +18,8 @@ static void a_book_is_the_same_however_it_is_spelled(void **state G_GNUC_UNUSED)
 		INDIAN " - 1 2\n" SICILIAN " c6 0 2",
 		"\xef\xbb\xbf" SICILIAN " -\r\n\r\n  " INDIAN " - bm c4; id \"x\";\r\n",
 		"# two\r" SICILIAN " -\r" INDIAN " -\r" SICILIAN " - 0 9\r" MATED " -\r",
+		"1. e4 c5\n1. d4 Nf6\n",
+		"[FEN \"" INDIAN " -\"]\n\n[FEN \"" SICILIAN " -\"]\n",
 		"1. e4 c5 * 1.d4 Nf6 1/2-1/2 1. f3 e5 2. g4 Qh4# 0-1",
 		"[Event \"a \\\"b\\\" ] {\"]\n\n1. e4 {a\n[note] ( ;\n%} 1... c5!? $1 (1... e5 "
 		"{)}\n"
