@@ -189,7 +189,7 @@ int main(void)
 {
 	char line[COMMAND_BYTES] = "position startpos";
 	bool chess960 = false;
-	Game game;
+	Game game = { 0 };
 	do {
 		if (!strcmp(line, "uci"))
 			puts("id name Toy\nid author git crucible\n"
