@@ -133,7 +133,7 @@ static int explore(Search *search, const Position *position, int depth, int ply,
 	for (int i = 0; i < count; i++)
 		urgencies[i] = ply ? urgency(position, moves[i], search->killers[ply], 1)
 				   : urgency(position, moves[i], search->best, 1000);
-	for (; count && alpha < beta; count--) {
+	for (; count > 0 && alpha < beta; count--) {
 		Move move = pick(moves, urgencies, count);
 		Position after = *position;
 		position_play(&after, move);
@@ -189,7 +189,7 @@ int main(void)
 {
 	char line[COMMAND_BYTES] = "position startpos";
 	bool chess960 = false;
-	Game game;
+	Game game = { 0 };
 	do {
 		if (!strcmp(line, "uci"))
 			puts("id name Toy\nid author git crucible\n"
