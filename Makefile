@@ -69,6 +69,7 @@ bench: $(PROGRAM) $(SIMULATOR)
 	$(WITH_PROGRAM) tests/bench/timings
 	$(WITH_PROGRAM) tests/bench/overhead
 	$(WITH_PROGRAM) tests/bench/commands
+	tests/bench/matches $(FASTCHESS)
 
 # Test programs that have rules of their own.
 -include $(wildcard tests/*/*.mk)

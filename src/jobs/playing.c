@@ -131,8 +131,7 @@ static void count(Playing *playing, const Pair *pair)
 	matches_count(playing->matches, &match);
 	Batch *batch = batch_for(playing, match.players);
 	match_add(&batch->match, &match);
-	if (playing->roster.subject->summary->book)
-		g_array_append_val(batch->played, ((Played){ pair->opening, pair->half_points }));
+	g_array_append_val(batch->played, ((Played){ pair->opening, pair->half_points }));
 }
 
 /* Counts the held pairs whose players have both been seen to work since, and drops a failed one's.

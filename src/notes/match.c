@@ -137,8 +137,7 @@ void matches_record(Matches *matches, Store *store, const Batch *batch, const ch
 	array_each (Played, played, batch->played)
 		g_string_append_printf(openings, "%0*x%d", KEY_DIGITS, played->opening,
 				       played->half_points);
-	if (openings->len)
-		json_put_string(record, "openings", openings->str);
+	json_put_string(record, "openings", openings->str);
 	note_record(matches, players[0], record);
 	note_record(matches, players[1], record);
 }

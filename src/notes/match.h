@@ -32,7 +32,6 @@ void match_add(Match *match, const Match *more);
 /* The members "pairs" to "seconds", as both the notes and --json have them. */
 void match_put(cJSON *object, const Match *match);
 
-/* One pair that began with a book's opening. */
 typedef struct {
 	guint32 opening;
 	int half_points;
@@ -41,7 +40,7 @@ typedef struct {
 /* Games that are not yet in the notes. The first player is a commit. */
 typedef struct {
 	Match match;
-	GArray *played; /* Played: every pair if there is a book, else none */
+	GArray *played; /* Played: one for each pair */
 } Batch;
 
 /* Every match of one series under one recipe. */
@@ -49,7 +48,7 @@ typedef struct {
 	Series series;
 	GPtrArray *all;       /* Match, in the order in which they began */
 	GHashTable *records;  /* player to a GPtrArray of the ids of its records */
-	GArray *openings;     /* guint32: those of a book that were played */
+	GArray *openings;     /* guint32: the keys of those that were played */
 	GHashTable *pairings; /* private */
 } Matches;
 
