@@ -9,7 +9,7 @@ WARNINGS = -Wall -Wextra -Wshadow -Wformat=2 -Wno-format-nonliteral -Wstrict-pro
 	-Wmissing-prototypes -Wno-missing-field-initializers
 INCLUDES := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null))
 COMPILE = -std=c11 -D_GNU_SOURCE -Isrc $(INCLUDES) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
-LINK = $(LDFLAGS) -Wl,--as-needed $(shell pkg-config --libs $(LIBRARIES)) -lm $(LDLIBS)
+LINK = $(LDFLAGS) -Wl,--as-needed $(shell pkg-config --libs $(LIBRARIES)) -lcsv -lm $(LDLIBS)
 
 SOURCES = $(wildcard src/*/*.c)
 ARCHIVE = $(BUILD)/libcrucible.a

@@ -29,6 +29,8 @@ static const Subcommand commands[] = {
 	  cmd_resolve },
 	{ "reopen", "REGRESSION [OPTION...]", "open a resolved regression again", cmd_reopen },
 	{ "retract", "SERIES [OPTION...]", "withdraw a commit's measurement", cmd_retract },
+	{ "import", "[FILE...] [OPTION...]", "record the results of another tool", cmd_import },
+	{ "export", "[SERIES...] [OPTION...]", "write out measurements or games", cmd_export },
 };
 
 static void print_usage(FILE *to)

@@ -26,6 +26,20 @@ cJSON *json_number(double value)
 	return isfinite(value) ? cJSON_CreateRaw(number_spell(text, value)) : cJSON_CreateNull();
 }
 
+void json_keep_exact(cJSON *json)
+{
+	for (cJSON *item = json->child, *next; item; item = next) {
+		next = item->next;
+		json_keep_exact(item);
+		if (!cJSON_IsNumber(item))
+			continue;
+		cJSON *exact = json_number(item->valuedouble);
+		exact->string = g_steal_pointer(&item->string);
+		exact->type |= item->type & cJSON_StringIsConst;
+		cJSON_ReplaceItemViaPointer(json, item, exact);
+	}
+}
+
 cJSON *json_numbers(const GArray *doubles)
 {
 	cJSON *array = cJSON_CreateArray();

@@ -18,6 +18,9 @@ char *json_print(const cJSON *json);
 cJSON *json_number(double value);
 cJSON *json_numbers(const GArray *doubles);
 
+/* Makes the numbers inside a parsed value print as json_number()'s. Getters no longer see them. */
+void json_keep_exact(cJSON *json);
+
 /* A string made valid UTF-8; null for NULL. */
 cJSON *json_string(const char *text);
 cJSON *json_strings(const GPtrArray *strings);

@@ -1,5 +1,6 @@
 #include "base/text.h"
 
+#include <math.h>
 #include <string.h>
 
 static bool acts_on_terminal(gunichar c)
@@ -8,18 +9,33 @@ static bool acts_on_terminal(gunichar c)
 	return g_unichar_iscntrl(c) || reorders;
 }
 
-char *text_printable(const char *text, bool keep_lines)
+/* `narrow` is the format for a character below 0x100. */
+static char *spell_out(const char *text, bool keep_lines, const char *narrow)
 {
 	g_autofree char *valid = g_utf8_make_valid(text, -1);
 	GString *out = g_string_sized_new(strlen(valid));
 	for (const char *p = valid; *p; p = g_utf8_next_char(p)) {
+		if (g_ascii_isprint(*p)) {
+			g_string_append_c(out, *p);
+			continue;
+		}
 		gunichar c = g_utf8_get_char(p);
 		if (!acts_on_terminal(c) || (keep_lines && (c == '\n' || c == '\t')))
 			g_string_append_unichar(out, c);
 		else
-			g_string_append_printf(out, c < 0x100 ? "\\x%02x" : "\\u%04x", c);
+			g_string_append_printf(out, c < 0x100 ? narrow : "\\u%04x", c);
 	}
 	return g_string_free(out, FALSE);
+}
+
+char *text_printable(const char *text, bool keep_lines)
+{
+	return spell_out(text, keep_lines, "\\x%02x");
+}
+
+char *text_inert_json(const char *json)
+{
+	return spell_out(json, false, "\\u%04x");
 }
 
 bool text_is_plain(const char *text, size_t limit)
@@ -27,7 +43,7 @@ bool text_is_plain(const char *text, size_t limit)
 	if (strlen(text) > limit || !g_utf8_validate(text, -1, NULL))
 		return false;
 	for (const char *p = text; *p; p = g_utf8_next_char(p))
-		if (acts_on_terminal(g_utf8_get_char(p)))
+		if (!g_ascii_isprint(*p) && acts_on_terminal(g_utf8_get_char(p)))
 			return false;
 	return true;
 }
@@ -59,6 +75,11 @@ int text_index(const char *const *list, const char *word)
 		if (!g_ascii_strcasecmp(list[i], word))
 			return i;
 	return -1;
+}
+
+int text_compare(const void *a, const void *b)
+{
+	return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
 static size_t edit_distance(const char *a, const char *b)
@@ -116,10 +137,31 @@ char *text_random_id(const char *prefix, int digits)
 	return g_string_free(id, FALSE);
 }
 
+static char *format_time(GDateTime *utc)
+{
+	return utc ? g_date_time_format(utc, "%Y-%m-%dT%H:%M:%S.%fZ") : NULL;
+}
+
 char *text_now(void)
 {
 	g_autoptr(GDateTime) now = g_date_time_new_now_utc();
-	return g_date_time_format(now, "%Y-%m-%dT%H:%M:%S.%fZ");
+	return format_time(now);
+}
+
+char *text_time_at(double seconds)
+{
+	if (!(seconds > 0 && seconds < 1e11))
+		return NULL;
+	g_autoptr(GDateTime) epoch = g_date_time_new_from_unix_utc(0);
+	g_autoptr(GDateTime) then = g_date_time_add(epoch, llround(seconds * G_USEC_PER_SEC));
+	return format_time(then);
+}
+
+char *text_time_parse(const char *iso8601)
+{
+	g_autoptr(GDateTime) then = g_date_time_new_from_iso8601(iso8601, NULL);
+	g_autoptr(GDateTime) utc = then ? g_date_time_to_utc(then) : NULL;
+	return format_time(utc);
 }
 
 char *text_shell_word(const char *text)

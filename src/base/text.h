@@ -8,6 +8,9 @@
 /* `text` with everything that a terminal would act on spelled out as an escape. */
 char *text_printable(const char *text, bool keep_lines);
 
+/* The same for compact JSON, whose meaning stays as it is. */
+char *text_inert_json(const char *json);
+
 /* Whether `text` is UTF-8 that text_printable() would leave alone, and at most `limit` bytes. */
 bool text_is_plain(const char *text, size_t limit);
 
@@ -19,6 +22,9 @@ int text_width(const char *text);
 
 /* The index of `word` in a NULL-terminated list, ignoring case, or -1. */
 int text_index(const char *const *list, const char *word);
+
+/* For qsort() and g_ptr_array_sort() over strings. */
+int text_compare(const void *a, const void *b);
 
 /* The member of a non-empty, NULL-terminated list that takes the fewest edits to reach. */
 const char *text_nearest(const char *const *list, const char *word);
@@ -34,6 +40,10 @@ char *text_random_id(const char *prefix, int digits);
 
 /* The present time in ISO 8601, UTC, to the microsecond. Such times sort as strings. */
 char *text_now(void);
+
+/* The same form, for seconds since 1970 and for ISO 8601 with a zone. NULL if it is no time. */
+char *text_time_at(double seconds);
+char *text_time_parse(const char *iso8601);
 
 /* `text` as one word of a shell command, quoted only if it needs to be. */
 char *text_shell_word(const char *text);

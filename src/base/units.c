@@ -10,7 +10,7 @@ typedef enum { DIMENSION_TIME, DIMENSION_SIZE } Dimension;
 
 typedef struct {
 	const char *name;
-	double factor; /* whole nanoseconds or bytes, so that conversions round once */
+	double factor; /* nanoseconds or bytes, so that conversions round once */
 	Dimension dimension;
 	bool shown; /* chosen for display; these are in rising order */
 } Unit;
@@ -24,6 +24,7 @@ static const Unit units[] = {
 	{ "s", 1e9, DIMENSION_TIME, true },
 	{ "min", 60e9, DIMENSION_TIME, true },
 	{ "h", 3600e9, DIMENSION_TIME, true },
+	{ "ps", 1e-3, DIMENSION_TIME, false },
 	{ "us", 1e3, DIMENSION_TIME, false },
 	{ "μs", 1e3, DIMENSION_TIME, false },
 	{ "nsec", 1, DIMENSION_TIME, false },
@@ -46,6 +47,9 @@ static const Unit units[] = {
 	{ "MB", 1e6, DIMENSION_SIZE, false },
 	{ "GB", 1e9, DIMENSION_SIZE, false },
 	{ "TB", 1e12, DIMENSION_SIZE, false },
+	{ "kilobyte", 1e3, DIMENSION_SIZE, false },
+	{ "megabyte", 1e6, DIMENSION_SIZE, false },
+	{ "gigabyte", 1e9, DIMENSION_SIZE, false },
 };
 
 /* What follows the part that scales: "/s" in "MB/s". */
@@ -78,16 +82,54 @@ bool unit_is_known(const char *unit)
 	return unit_find(unit) != NULL;
 }
 
+/* The duration that a rate is per: "ms" in "ops/ms". NULL for any other unit. */
+static const Unit *unit_period(const char *unit)
+{
+	const char *tail = unit_tail(unit);
+	const Unit *period = *tail && !*unit_tail(tail + 1) ? unit_find(tail + 1) : NULL;
+	return period && period->dimension == DIMENSION_TIME ? period : NULL;
+}
+
+bool unit_is_rate(const char *unit)
+{
+	const char *last = strrchr(unit, '/');
+	return last && unit_period(last);
+}
+
+bool unit_is_duration(const char *unit)
+{
+	const Unit *known = unit_find(unit);
+	return known && known->dimension == DIMENSION_TIME && !unit_is_rate(unit);
+}
+
+char *unit_base(const char *unit)
+{
+	const Unit *known = unit_find(unit);
+	const char *tail = unit_period(unit) ? "/s" : unit_tail(unit);
+	if (known)
+		return g_strconcat(known->dimension == DIMENSION_TIME ? "s" : "B", tail, NULL);
+	return g_strdup_printf("%.*s%s", (int)(unit_tail(unit) - unit), unit, tail);
+}
+
+static double rescale(double value, const Unit *from, const Unit *to)
+{
+	if (!from || !to || from->dimension != to->dimension)
+		return NAN;
+	return from->factor >= to->factor ? value * (from->factor / to->factor)
+					  : value / (to->factor / from->factor);
+}
+
 double quantity_in(Quantity quantity, const char *unit)
 {
+	double value = quantity.value;
 	if (!strcmp(quantity.unit, unit))
-		return quantity.value;
-	const Unit *from = unit_find(quantity.unit), *to = unit_find(unit);
-	if (!from || !to || from->dimension != to->dimension ||
-	    strcmp(unit_tail(quantity.unit), unit_tail(unit)) != 0)
-		return NAN;
-	return from->factor >= to->factor ? quantity.value * (from->factor / to->factor)
-					  : quantity.value / (to->factor / from->factor);
+		return value;
+	const char *from_tail = unit_tail(quantity.unit), *to_tail = unit_tail(unit);
+	if (strcmp(from_tail, to_tail) != 0)
+		value = rescale(value, unit_period(unit), unit_period(quantity.unit));
+	bool same_head = from_tail - quantity.unit == to_tail - unit &&
+			 !strncmp(quantity.unit, unit, (size_t)(to_tail - unit));
+	return same_head ? value : rescale(value, unit_find(quantity.unit), unit_find(unit));
 }
 
 bool unit_converts(const char *from, const char *to)

@@ -1,6 +1,7 @@
 /*
- * Numbers with units. Sizes, durations and their rates ("MB/s", "ns/op") convert and scale;
- * any other unit equals only itself. A unit is never NULL: "" means none.
+ * Numbers with units. Sizes, durations and their rates ("MB/s", "ns/op") convert and scale,
+ * and so does the period of any rate ("ops/ms"); any other unit equals only itself. A unit is never
+ * NULL: "" means none.
  */
 #ifndef CRUCIBLE_BASE_UNITS_H
 #define CRUCIBLE_BASE_UNITS_H
@@ -23,6 +24,11 @@ double quantity_in(Quantity quantity, const char *unit);
 
 bool unit_converts(const char *from, const char *to);
 bool unit_is_known(const char *unit);
+bool unit_is_rate(const char *unit);     /* "MB/s", "ops/ms" */
+bool unit_is_duration(const char *unit); /* "ms", "ns/op" */
+
+/* One unit for all that convert to each other: "B/s" for "MB/min". The caller frees it. */
+char *unit_base(const char *unit);
 
 /* For messages: the unit, or "plain numbers". */
 const char *unit_describe(const char *unit);

@@ -76,5 +76,7 @@ bool cmd_resolve(Cli *cli, GError **error);
 bool cmd_retract(Cli *cli, GError **error);
 bool cmd_run(Cli *cli, GError **error);
 bool cmd_show(Cli *cli, GError **error);
+bool cmd_export(Cli *cli, GError **error);
+bool cmd_import(Cli *cli, GError **error);
 
 #endif

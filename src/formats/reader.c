@@ -1,0 +1,218 @@
+#include "formats/reader.h"
+
+#define REPLACEMENT_CHARACTER "\xef\xbf\xbd"
+
+void reader_fail(Reader *reader, const char *format, ...)
+{
+	if (reader->error)
+		return;
+	va_list args;
+	va_start(args, format);
+	reader->error = g_error_new_valist(crucible_error_quark(), ERROR_INPUT, format, args);
+	va_end(args);
+	if (reader->line)
+		g_prefix_error(&reader->error, "line %zu: ", reader->line);
+}
+
+void reader_replace_text(Reader *reader, char *text)
+{
+	g_free(reader->buffer);
+	reader->buffer = reader->text = text;
+	reader->end = text + strlen(text);
+	reader->line = 0;
+}
+
+char *reader_line(Reader *reader)
+{
+	char *line = reader->text, *end = strchrnul(line, '\n');
+	if (!*line || reader->error)
+		return NULL;
+	reader->text = *end ? end + 1 : end;
+	reader->line++;
+	*end = '\0';
+	return line;
+}
+
+const char *reader_keep(Reader *reader, const char *text)
+{
+	if (!text)
+		return NULL;
+	if (strnlen(text, LIMIT_REPORT_TEXT_BYTES + 1) > LIMIT_REPORT_TEXT_BYTES)
+		reader_fail(reader, "'%.40s...' is longer than %d bytes; give it a shorter name",
+			    text, LIMIT_REPORT_TEXT_BYTES);
+	else if (reader->mended && strstr(text, REPLACEMENT_CHARACTER))
+		reader_fail(reader, "'%.80s' is not UTF-8; save the file as UTF-8", text);
+	return reader->error ? "" : g_string_chunk_insert_const(reader->report->strings, text);
+}
+
+static bool has_room(Reader *reader)
+{
+	if (reader->report->results->len + reader->report->omissions->len >= LIMIT_REPORT_RESULTS)
+		reader_fail(reader, "there are more than %d results; split the file",
+			    LIMIT_REPORT_RESULTS);
+	return !reader->error;
+}
+
+static guint hash_result(const void *key)
+{
+	const Result *result = key;
+	const char *parts[] = { result->name,     result->variant, result->commit,
+				result->platform, result->recipe,  result->time };
+	guint hash = 0;
+	for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+		hash = (hash ^ hash >> 15) * 2654435761U + g_direct_hash(parts[i]);
+	return hash;
+}
+
+static gboolean same_result(const void *a, const void *b)
+{
+	const Result *x = a, *y = b;
+	return x->name == y->name && x->variant == y->variant && x->commit == y->commit &&
+	       x->platform == y->platform && x->recipe == y->recipe && x->time == y->time;
+}
+
+static Result *result_for(Reader *reader, const Result *like)
+{
+	Result key = *like;
+	const char **strings[] = { &key.name,   &key.benchmark, &key.variant,
+				   &key.unit,   &key.commit,    &key.platform,
+				   &key.recipe, &key.cpu,       &key.time };
+	for (size_t i = 0; i < G_N_ELEMENTS(strings); i++)
+		*strings[i] = reader_keep(reader, *strings[i]);
+	if (!reader->index)
+		reader->index = g_hash_table_new(hash_result, same_result);
+	Result *result = g_hash_table_lookup(reader->index, &key);
+	if (result)
+		return result;
+	g_autoptr(GError) unfit = NULL;
+	if (!*key.name)
+		reader_fail(reader, "a result has no name; give it one");
+	else if (!unit_check(key.unit, &unfit))
+		reader_fail(reader, "%s", unfit->message);
+	if (!has_room(reader))
+		return NULL;
+	key.benchmark = key.benchmark ? key.benchmark : key.name;
+	key.samples = array_new(double);
+	key.line = reader->line;
+	result = g_memdup2(&key, sizeof key);
+	g_ptr_array_add(reader->report->results, result);
+	g_hash_table_add(reader->index, result);
+	return result;
+}
+
+static void add_sample(Reader *reader, Result *result, Quantity sample)
+{
+	double value = quantity_in(sample, result->unit);
+	if (isnan(value))
+		reader_fail(reader,
+			    "'%.200s' is given in %s and in %.64s, which cannot be compared; check "
+			    "the unit, or use another name",
+			    result->name, unit_describe(result->unit), unit_describe(sample.unit));
+	else if (fabs(value) > LIMIT_MAGNITUDE)
+		reader_fail(reader, "'%.200s' has the value %g; values must lie within ±%g",
+			    result->name, value, LIMIT_MAGNITUDE);
+	else if (result->samples->len == LIMIT_SAMPLES)
+		reader_fail(reader, "'%.200s' has more than %d samples; take fewer", result->name,
+			    LIMIT_SAMPLES);
+	else
+		g_array_append_val(result->samples, value);
+}
+
+void reader_add(Reader *reader, const Result *like, double value)
+{
+	Result *result = isfinite(value) && !reader->error ? result_for(reader, like) : NULL;
+	if (result)
+		add_sample(reader, result, (Quantity){ value, like->unit });
+	else
+		reader_omit(reader, like->name, REASON_NOT_FINITE);
+}
+
+void reader_add_all(Reader *reader, const Result *like, const GArray *values)
+{
+	Result *result = values->len && !reader->error ? result_for(reader, like) : NULL;
+	for (guint i = 0; result && i < values->len && !reader->error; i++)
+		add_sample(reader, result, (Quantity){ array_data(double, values)[i], like->unit });
+}
+
+void reader_add_metric(Reader *reader, Result like, const char *metric, double value)
+{
+	if (reader->error)
+		return;
+	g_autofree char *name = g_strconcat(like.name, ":", metric, NULL);
+	like.benchmark = like.benchmark ? like.benchmark : like.name;
+	like.name = name;
+	reader_add(reader, &like, value);
+}
+
+bool reader_has(Reader *reader, const char *name)
+{
+	return reader->index &&
+	       g_hash_table_contains(reader->index, &(Result){ reader_keep(reader, name) });
+}
+
+void reader_omit(Reader *reader, const char *name, const char *reason)
+{
+	if (has_room(reader))
+		g_array_append_val(reader->report->omissions,
+				   ((Omission){ reader_keep(reader, name), reason }));
+}
+
+void reader_finish(Reader *reader)
+{
+	g_autoptr(GHashTable) first = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) shared = g_hash_table_new(NULL, NULL);
+	g_clear_pointer(&reader->index, g_hash_table_unref);
+	reader->line = 0;
+	ptr_array_each (Result, result, reader->report->results) {
+		const Result *other = g_hash_table_lookup(first, result->name);
+		if (!other)
+			g_hash_table_insert(first, (char *)result->name, result);
+		else if (other->variant != result->variant)
+			g_hash_table_add(shared, (char *)result->name);
+	}
+	ptr_array_each (Result, result, reader->report->results) {
+		if (!result->variant || !*result->variant ||
+		    !g_hash_table_contains(shared, result->name))
+			continue;
+		g_autofree char *name = g_strdup_printf("%s (%s)", result->name, result->variant);
+		result->name = reader_keep(reader, name);
+	}
+}
+
+Direction direction_of_unit(const char *unit)
+{
+	return unit_is_rate(unit) ? BETTER_HIGHER : BETTER_LOWER;
+}
+
+double word_number(const char *word)
+{
+	char *end = NULL;
+	double value = word ? g_ascii_strtod(word, &end) : NAN;
+	return word && end != word && !*end ? value : NAN;
+}
+
+char *word_take(char **text)
+{
+	char *word = *text + strspn(*text, " \t"), *end = word + strcspn(word, " \t");
+	*text = *end ? end + 1 : end;
+	*end = '\0';
+	return *word ? word : NULL;
+}
+
+bool words_take_last(char *line, int count, char **words)
+{
+	char *at = line + strlen(line);
+	while (count--) {
+		while (at > line && g_ascii_isspace(at[-1]))
+			*--at = '\0';
+		while (at > line && !g_ascii_isspace(at[-1]))
+			at--;
+		/* What is left of the line must end before the word. */
+		if (!*at || at == line)
+			return false;
+		words[count] = at;
+		*--at = '\0';
+	}
+	g_strchomp(line);
+	return true;
+}
