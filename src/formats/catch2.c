@@ -5,6 +5,7 @@
 #include "formats/reader.h"
 
 #define SHORTEST_RULE 40
+#define NAME_WIDTH 35
 
 typedef enum { OUTSIDE, AT_NAME, AT_MEAN, AT_DEVIATION } Place;
 
@@ -15,7 +16,6 @@ typedef struct {
 	GString *title;               /* "test case/section" */
 	size_t case_length;
 	GString *name;
-	size_t name_width;
 	bool padded;   /* each part of `name` came in a row that is filled with spaces */
 	bool analysed; /* without analysis there is one row, which ends with the mean */
 	Quantity mean;
@@ -27,8 +27,9 @@ static bool is_rule(const char *line, const char *character)
 	return length >= SHORTEST_RULE && !line[length + strspn(line + length, " ")];
 }
 
-/* Undoes wrapping, which breaks at a space, after punctuation, or with a hyphen of its own. */
-static void append_wrapped(GString *text, const char *part, size_t width)
+/* Undoes wrapping, which breaks at a space, after punctuation, or with a hyphen of its own.
+ * A newline at the end of `text` stands for such a hyphen. */
+static void append_wrapped(GString *text, const char *part)
 {
 	size_t length = strlen(part);
 	if (!length || text->len > LIMIT_REPORT_TEXT_BYTES)
@@ -38,7 +39,7 @@ static void append_wrapped(GString *text, const char *part, size_t width)
 	else if (text->len && !strchr("/-", text->str[text->len - 1]))
 		g_string_append_c(text, ' ');
 	g_string_append(text, part);
-	if (length == width && part[length - 1] == '-')
+	if (length == NAME_WIDTH && part[length - 1] == '-')
 		text->str[text->len - 1] = '\n';
 }
 
@@ -55,7 +56,7 @@ static void read_title(Table *table)
 				table->case_length ? table->case_length : table->title->len;
 			g_string_append_c(table->title, '/');
 		}
-		append_wrapped(table->title, g_strstrip(*line), 0);
+		append_wrapped(table->title, g_strstrip(*line));
 	}
 	table->case_length = table->case_length ? table->case_length : table->title->len;
 }
@@ -77,50 +78,29 @@ static void end_benchmark(Table *table, const char *failure)
 	table->place = AT_NAME;
 }
 
-static bool read_duration(char *const *words, Quantity *out)
-{
-	static const char *const units[] = { "ns", "us", "ms", "s", "m", NULL };
-	for (const char *const *unit = units; *unit; unit++)
-		if (!strcmp(words[1], *unit)) {
-			*out = (Quantity){ word_number(words[0]),
-					   strcmp(*unit, "m") ? *unit : "min" };
-			return !isnan(out->value);
-		}
-	return false;
-}
-
 static void read_name_row(Table *table, char *line)
 {
-	g_autofree char *head = g_strdup(line);
-	bool padded = g_str_has_suffix(line, " ");
-	char *words[4];
-	if (!words_take_last(head, 4, words) || !(word_number(words[0]) > 0) ||
-	    !(word_number(words[1]) > 0) || !read_duration(words + 2, &table->mean)) {
-		if (!*g_strstrip(line) || (padded && !table->padded))
-			g_string_truncate(table->name, 0);
-		table->padded = padded;
-		append_wrapped(table->name, line, table->name_width);
-		return;
-	}
 	/* The table pads its rows, so a line above that is not padded is the test's own output. */
-	if (padded && !table->padded)
+	bool padded = g_str_has_suffix(line, " ");
+	bool last = words_find(line, "nnnu", &table->mean);
+	if ((padded && !table->padded) || (!last && (!*line || *line == ' ')))
 		g_string_truncate(table->name, 0);
-	append_wrapped(table->name, g_strstrip(head), table->name_width);
-	table->place = AT_MEAN;
-	if (!table->analysed)
+	table->padded = padded;
+	if (*line != ' ')
+		append_wrapped(table->name, g_strchomp(line));
+	if (last)
+		table->place = AT_MEAN;
+	if (last && !table->analysed)
 		end_benchmark(table, NULL);
 }
 
 /* Three durations, perhaps behind more of the name. */
 static bool read_estimates(Table *table, char *line, Quantity *first)
 {
-	char *words[6];
-	Quantity bound;
-	if (!words_take_last(line, 6, words) || !read_duration(words + 4, &bound) ||
-	    !read_duration(words + 2, &bound) || !read_duration(words, first))
-		return false;
-	append_wrapped(table->name, g_strstrip(line), table->name_width);
-	return true;
+	bool found = words_find(line, "nununu", first);
+	if (found)
+		append_wrapped(table->name, line);
+	return found;
 }
 
 static void read_row(Table *table, char *line)
@@ -130,7 +110,7 @@ static void read_row(Table *table, char *line)
 	if (failure) {
 		*failure = '\0';
 		if (table->place == AT_NAME)
-			read_name_row(table, *line ? line : failure);
+			read_name_row(table, line);
 		end_benchmark(table, REASON_FAILED);
 	} else if (table->place == AT_NAME) {
 		read_name_row(table, line);
@@ -154,12 +134,10 @@ static void leave_table(Table *table)
 static void read_rule(Table *table)
 {
 	const char *header = strstr(table->block->str, "benchmark name ");
-	const char *samples = header ? strstr(header, " samples ") : NULL;
 	leave_table(table);
-	if (samples) {
+	if (header && strstr(header, " samples ")) {
 		table->place = AT_NAME;
 		table->analysed = strstr(header, "low mean") != NULL;
-		table->name_width = (size_t)(samples - header) - 2;
 	}
 	g_string_assign(table->block_above, table->block->str);
 	g_string_truncate(table->block, 0);

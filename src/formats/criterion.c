@@ -58,7 +58,7 @@ static void read_text(Reader *reader)
 		} else if (g_str_has_prefix(line, "Benchmarking ")) {
 			running = running ? running : line + strlen("Benchmarking ");
 		} else if (strstr(line, "panicked at")) {
-			reader_omit(reader, running ? running : "the rest", REASON_FAILED);
+			reader_omit(reader, running ? running : "?", "the run panicked there");
 			running = NULL;
 		} else if (*line) {
 			above = line;

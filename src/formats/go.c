@@ -10,7 +10,9 @@ typedef struct {
 	const char *package, *cpu;
 	GPtrArray *settings;    /* "key=value", for the other configuration lines */
 	GHashTable *directions; /* unit to the word after "better=" */
-	const char *running;    /* a name whose figures have yet to come */
+	bool testing; /* inside a run of `go test`, where "key: value" is a benchmark's own output
+		       */
+	const char *running; /* a name whose figures have yet to come */
 } Go;
 
 static void read_event(Reader *reader, const cJSON *event)
@@ -94,6 +96,13 @@ static void read_figures(Go *go, char *text)
 	go->running = NULL;
 }
 
+static void omit(Go *go, const char *benchmark, const char *reason)
+{
+	g_autofree char *name = full_name(go, benchmark);
+	reader_omit(go->reader, name, reason);
+	go->running = NULL;
+}
+
 static void keep_setting(Go *go, const char *key, const char *value)
 {
 	char *setting = g_strconcat(key, "=", value, NULL);
@@ -117,11 +126,15 @@ static bool read_setting(Go *go, char *line)
 		return false;
 	*colon = '\0';
 	const char *value = g_strstrip(colon + 1);
-	if (!strcmp(line, "pkg"))
+	if (!strcmp(line, "goos"))
+		go->testing = true;
+	else if (!strcmp(line, "pkg"))
 		go->package = reader_keep(go->reader, value);
 	else if (!strcmp(line, "cpu"))
 		go->cpu = value;
-	else if (!go->running && strcmp(line, "goos") != 0 && strcmp(line, "goarch") != 0)
+	else if (!strcmp(line, "panic") && go->running)
+		omit(go, go->running, REASON_FAILED);
+	else if (!go->testing)
 		keep_setting(go, line, value);
 	return true;
 }
@@ -142,10 +155,8 @@ static bool read_verdict(Go *go, char *line, const char *mark, const char *reaso
 		return false;
 	rest += strlen(mark);
 	const char *word = word_take(&rest);
-	g_autofree char *name = word && is_benchmark(word) ? full_name(go, word) : NULL;
-	if (name)
-		reader_omit(go->reader, name, reason);
-	go->running = NULL;
+	if (word && is_benchmark(word))
+		omit(go, word, reason);
 	return true;
 }
 
@@ -155,6 +166,8 @@ static void read_line(Go *go, char *line)
 	if (read_verdict(go, line, "--- FAIL: ", REASON_FAILED) ||
 	    read_verdict(go, line, "--- SKIP: ", REASON_SKIPPED) || read_setting(go, line))
 		return;
+	if (!strcmp(line, "PASS") || !strcmp(line, "FAIL"))
+		go->testing = false;
 	if (g_str_has_prefix(line, "Unit ")) {
 		read_unit(go, line + strlen("Unit "));
 		return;

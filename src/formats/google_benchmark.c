@@ -113,23 +113,12 @@ static void read_table_row(Reader *reader, char *line)
 		reader_omit(reader, g_strstrip(line), reason);
 		return;
 	}
-	g_autofree char *copy = g_strdup(line);
-	char *rest = copy, *words[5] = { NULL };
-	word_take(&rest);
-	while (true) {
-		memmove(words, words + 1, 4 * sizeof *words);
-		if (!(words[4] = word_take(&rest)))
-			return;
-		if (words[0] && word_number(words[0]) >= 0 && unit_is_duration(words[1]) &&
-		    word_number(words[2]) >= 0 && !strcmp(words[1], words[3]) &&
-		    word_number(words[4]) >= 0)
-			break;
-	}
-	line[words[0] - copy] = '\0';
-	g_strstrip(line);
+	Quantity time;
+	if (!words_find(line, "nunun", &time))
+		return;
 	g_autofree char *name = name_to_record(reader, line, google_benchmark_is_aggregate(line));
 	if (name)
-		reader_add(reader, &(Result){ name, .unit = words[1] }, word_number(words[0]));
+		reader_add(reader, &(Result){ name, .unit = time.unit }, time.value);
 }
 
 static void read_table(Reader *reader)

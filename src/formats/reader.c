@@ -199,20 +199,32 @@ char *word_take(char **text)
 	return *word ? word : NULL;
 }
 
-bool words_take_last(char *line, int count, char **words)
+static bool word_fits(char kind, const char *word)
 {
-	char *at = line + strlen(line);
-	while (count--) {
-		while (at > line && g_ascii_isspace(at[-1]))
-			*--at = '\0';
-		while (at > line && !g_ascii_isspace(at[-1]))
-			at--;
-		/* What is left of the line must end before the word. */
-		if (!*at || at == line)
-			return false;
-		words[count] = at;
-		*--at = '\0';
+	static const char *const units[] = { "ns", "us", "ms", "s", "m", NULL };
+	return kind == 'n' ? word_number(word) >= 0 : g_strv_contains(units, word);
+}
+
+bool words_find(char *line, const char *pattern, Quantity *found)
+{
+	g_autofree char *copy = g_strdup(line);
+	g_autoptr(GPtrArray) list = g_ptr_array_new();
+	for (char *rest = copy, *word; (word = word_take(&rest));)
+		g_ptr_array_add(list, word);
+	size_t count = strlen(pattern), unit = strcspn(pattern, "u");
+	for (size_t start = 0; start + count <= list->len; start++) {
+		char **words = (char **)list->pdata + start;
+		size_t fitting = 0;
+		while (fitting < count && word_fits(pattern[fitting], words[fitting]))
+			fitting++;
+		if (fitting < count)
+			continue;
+		*found = (Quantity){ word_number(words[unit - 1]),
+				     g_intern_string(strcmp(words[unit], "m") ? words[unit]
+									      : "min") };
+		line[words[0] - copy] = '\0';
+		g_strstrip(line);
+		return true;
 	}
-	g_strchomp(line);
-	return true;
+	return false;
 }

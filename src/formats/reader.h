@@ -57,8 +57,11 @@ double word_number(const char *word);
 /* Cuts the first word off `*text`. NULL if there is none. */
 char *word_take(char **text);
 
-/* Cuts the last `count` words off `line`, into `words`. False unless a space precedes each. */
-bool words_take_last(char *line, int count, char **words);
+/*
+ * Finds a table's figures in `line`: the first words that fit `pattern`, in which 'n' is a number
+ * and 'u' a unit of time. Gives the first duration, and leaves in `line` what came before them.
+ */
+bool words_find(char *line, const char *pattern, Quantity *found);
 
 /* Makes `text` ready for reader_json(): NaN and Infinity, which JSON lacks, become null. */
 void reader_expect_json(Reader *reader);
