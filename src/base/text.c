@@ -51,6 +51,8 @@ bool text_is_plain(const char *text, size_t limit)
 char *text_without_escapes(const char *bytes, size_t length)
 {
 	g_autofree char *valid = g_utf8_make_valid(bytes, (gssize)length);
+	if (!strpbrk(valid, "\033\r"))
+		return g_steal_pointer(&valid);
 	g_autoptr(GRegex) escape =
 		g_regex_new("\\e(\\[[0-?]*+[ -/]*+[@-~]|\\(B)|\\r(?=\\n)", G_REGEX_RAW, 0, NULL);
 	return g_regex_replace_literal(escape, valid, -1, 0, "", 0, NULL);

@@ -171,9 +171,20 @@ static char *without_grouping(const char *text, GError **error)
 	return g_string_free(digits, FALSE);
 }
 
+/* Otherwise "1 234", grouped by a no-break space, would be 1 of the unit " 234". */
+static char *with_plain_spaces(const char *text)
+{
+	GString *spaced = g_string_new(text);
+	g_string_replace(spaced, "\u00a0", " ", 0);
+	g_string_replace(spaced, "\u2009", " ", 0);
+	g_string_replace(spaced, "\u202f", " ", 0);
+	return g_string_free(spaced, FALSE);
+}
+
 bool quantity_parse(const char *text, Quantity *out, GError **error)
 {
-	g_autofree char *digits = without_grouping(text, error);
+	g_autofree char *spaced = with_plain_spaces(text);
+	g_autofree char *digits = without_grouping(spaced, error);
 	if (!digits)
 		return false;
 	char *unit;

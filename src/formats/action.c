@@ -43,8 +43,7 @@ static void read_bench(Reader *reader, Result like, const char *tool, const cJSO
 	like.better = !strcmp(tool, "customBiggerIsBetter")    ? BETTER_HIGHER
 		      : !strcmp(tool, "customSmallerIsBetter") ? BETTER_LOWER
 							       : direction_of_unit(unit);
-	double value =
-		json_get_number(bench, "value", word_number(json_get_string(bench, "value", NULL)));
+	double value = json_loose_number(json_get(bench, "value"));
 	if (!strcmp(tool, "go") && g_str_has_suffix(own, " - ns/op"))
 		reader_omit(reader, name, "the same as the row without ' - ns/op'");
 	else if (!strcmp(tool, "googlecpp") && google_benchmark_is_aggregate(own) &&
@@ -68,7 +67,8 @@ static void read_run(Reader *reader, const char *suite, const cJSON *run)
 static void read_document(Reader *reader, const cJSON *document)
 {
 	const cJSON *suites = json_get(document, "entries"), *suite, *run;
-	if (cJSON_IsArray(document) && json_get(document->child, "name"))
+	if (cJSON_IsArray(document) &&
+	    (json_get(document->child, "name") || json_get(document->child, "value")))
 		read_custom(reader, document);
 	if (!cJSON_IsObject(suites))
 		return;
@@ -80,7 +80,7 @@ static void read_document(Reader *reader, const cJSON *document)
 
 void read_action(Reader *reader)
 {
-	char *start = reader->text + strspn(reader->text, " \t\n");
+	char *start = reader->text + strspn(reader->text, SPACE);
 	if (g_str_has_prefix(start, SCRIPT_PREFIX))
 		memset(start, ' ', strcspn(start, "{\n"));
 	reader_documents(reader, read_document);

@@ -1,8 +1,6 @@
 /* JSON as harnesses print it: among other output, and with numbers that JSON lacks. */
 #include "formats/reader.h"
 
-#define SPACE " \t\n"
-
 static size_t length_of_non_number(const char *text)
 {
 	static const char *const words[] = { "NaN", "-NaN", "Infinity", "-Infinity" };
@@ -55,8 +53,7 @@ cJSON *reader_json(Reader *reader, const char **at)
 	reader->line = 1;
 	for (const char *p = reader->text; p < end; p++)
 		reader->line += *p == '\n';
-	reader_fail(reader, "the JSON is %s; have the harness write it again, to a file of its own",
-		    end[strspn(end, SPACE)] ? "damaged" : "cut short");
+	reader_fail(reader, BROKEN_JSON);
 	return NULL;
 }
 
@@ -76,8 +73,9 @@ static void fail_member(Reader *reader, const cJSON *object, const char *key, co
 {
 	const char *name = json_get_string(object, "name", object ? object->string : NULL);
 	reader_fail(reader,
-		    "'%.200s' has no %s called \"%s\"; check the file, and that it is %s output",
-		    name ? name : "an entry", type, key, format_names[reader->report->format]);
+		    "%s%.200s%s has no %s called \"%s\"; check the file, and that it is %s output",
+		    name ? "'" : "", name ? name : "an entry", name ? "'" : "", type, key,
+		    format_names[reader->report->format]);
 }
 
 const char *reader_string(Reader *reader, const cJSON *object, const char *key)
@@ -88,10 +86,14 @@ const char *reader_string(Reader *reader, const cJSON *object, const char *key)
 	return text ? text : "";
 }
 
+double json_loose_number(const cJSON *json)
+{
+	return cJSON_IsString(json) ? word_number(json->valuestring) : cJSON_GetNumberValue(json);
+}
+
 double reader_number(Reader *reader, const cJSON *object, const char *key)
 {
-	double value =
-		json_get_number(object, key, word_number(json_get_string(object, key, NULL)));
+	double value = json_loose_number(json_get(object, key));
 	if (!isfinite(value))
 		fail_member(reader, object, key, "finite number");
 	return value;

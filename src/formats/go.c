@@ -122,7 +122,8 @@ static void keep_setting(Go *go, const char *key, const char *value)
 static bool read_setting(Go *go, char *line)
 {
 	char *colon = line + strcspn(line, ": \t");
-	if (!g_ascii_islower(*line) || *colon != ':' || (colon[1] && !g_ascii_isspace(colon[1])))
+	if (!g_ascii_islower(*line) || g_str_has_prefix(line, "panic:") || *colon != ':' ||
+	    (colon[1] && !g_ascii_isspace(colon[1])))
 		return false;
 	*colon = '\0';
 	const char *value = g_strstrip(colon + 1);
@@ -132,8 +133,6 @@ static bool read_setting(Go *go, char *line)
 		go->package = reader_keep(go->reader, value);
 	else if (!strcmp(line, "cpu"))
 		go->cpu = value;
-	else if (!strcmp(line, "panic") && go->running)
-		omit(go, go->running, REASON_FAILED);
 	else if (!go->testing)
 		keep_setting(go, line, value);
 	return true;
@@ -174,7 +173,9 @@ static void read_line(Go *go, char *line)
 	}
 	if (is_benchmark(line))
 		go->running = reader_keep(go->reader, word_take(&line));
-	if (go->running)
+	if (go->running && g_str_has_prefix(g_strchug(line), "panic: "))
+		omit(go, go->running, REASON_FAILED);
+	else if (go->running)
 		read_figures(go, line);
 }
 

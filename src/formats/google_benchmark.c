@@ -2,8 +2,6 @@
 #include "base/text.h"
 #include "formats/reader.h"
 
-#define SPACE " \t\n"
-
 /* Every other number in a row is a counter. */
 static const char *const row_members[] = { "family_index",
 					   "per_family_instance_index",
@@ -99,7 +97,7 @@ static const char *read_rows(Reader *reader, const char *at)
 		if (json_get_string(row, "name", NULL))
 			read_row(reader, row);
 	}
-	reader_fail(reader, "the JSON is cut short; see whether the benchmarks ran to their end");
+	reader_fail(reader, BROKEN_JSON);
 	return at;
 }
 

@@ -6,7 +6,7 @@ static bool has_failed(const cJSON *entry)
 	const cJSON *codes = json_get_array(entry, "exit_codes"), *code;
 	/* A signal leaves null. */
 	cJSON_ArrayForEach (code, codes)
-		if (cJSON_GetNumberValue(code) != 0)
+		if (json_loose_number(code) != 0)
 			return true;
 	return false;
 }

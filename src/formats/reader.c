@@ -45,11 +45,16 @@ const char *reader_keep(Reader *reader, const char *text)
 	return reader->error ? "" : g_string_chunk_insert_const(reader->report->strings, text);
 }
 
-static bool has_room(Reader *reader)
+/* A long name that many rows share would otherwise make a small file take any amount of memory. */
+static bool has_room(Reader *reader, const char *name)
 {
-	if (reader->report->results->len + reader->report->omissions->len >= LIMIT_REPORT_RESULTS)
-		reader_fail(reader, "there are more than %d results; split the file",
-			    LIMIT_REPORT_RESULTS);
+	const Report *report = reader->report;
+	reader->name_bytes += strnlen(name, LIMIT_REPORT_TEXT_BYTES);
+	if (report->results->len + report->omissions->len >= LIMIT_REPORT_RESULTS ||
+	    reader->name_bytes > LIMIT_REPORT_BYTES)
+		reader_fail(reader,
+			    "there are more than %d results, or %zu MiB of names; split the file",
+			    LIMIT_REPORT_RESULTS, LIMIT_REPORT_BYTES / MIB);
 	return !reader->error;
 }
 
@@ -89,7 +94,7 @@ static Result *result_for(Reader *reader, const Result *like)
 		reader_fail(reader, "a result has no name; give it one");
 	else if (!unit_check(key.unit, &unfit))
 		reader_fail(reader, "%s", unfit->message);
-	if (!has_room(reader))
+	if (!has_room(reader, key.name))
 		return NULL;
 	key.benchmark = key.benchmark ? key.benchmark : key.name;
 	key.samples = array_new(double);
@@ -152,7 +157,7 @@ bool reader_has(Reader *reader, const char *name)
 
 void reader_omit(Reader *reader, const char *name, const char *reason)
 {
-	if (has_room(reader))
+	if (has_room(reader, name))
 		g_array_append_val(reader->report->omissions,
 				   ((Omission){ reader_keep(reader, name), reason }));
 }

@@ -13,6 +13,12 @@
 #define REASON_AGGREGATE "an aggregate of other rows"
 #define REASON_NOT_FINITE "not a finite number"
 
+#define BROKEN_JSON                                                                                \
+	"the JSON is damaged or cut short; see that the harness ran to its end, and wrote "        \
+	"nothing else there"
+
+#define SPACE " \t\n"
+
 typedef struct {
 	Report *report;
 	char *text; /* the unread input: UTF-8 with LF line ends and no colour; may be written to */
@@ -21,6 +27,7 @@ typedef struct {
 	GError *error; /* the first failure, after which all that is added is ignored */
 	void *state;   /* for the use of a format's visitor */
 	char *buffer, *end;
+	size_t name_bytes;
 	GHashTable *index;
 } Reader;
 
@@ -74,6 +81,9 @@ cJSON *reader_json(Reader *reader, const char **at);
 
 /* Visits each JSON document that begins a line. A visitor passes over those of other shapes. */
 void reader_documents(Reader *reader, void (*visit)(Reader *reader, const cJSON *document));
+
+/* A number, or a string that spells one; otherwise NaN. */
+double json_loose_number(const cJSON *json);
 
 /* A member that must be there. Its absence fails the reader, and gives "" or NaN. */
 const char *reader_string(Reader *reader, const cJSON *object, const char *key);

@@ -1,0 +1,47 @@
+/* A libFuzzer target for the reader that $FUZZ_FORMAT names. It checks what report.h promises. */
+#include <stdint.h>
+#include <string.h>
+
+#include "base/containers.h"
+#include "base/text.h"
+#include "formats/records.h"
+#include "formats/report.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
+
+static void check_result(const Result *result)
+{
+	g_autofree char *name = report_series_name("fuzz", result);
+	g_assert_true(*result->name && result->benchmark);
+	g_assert_true(text_is_plain(name, LIMIT_NAME_BYTES));
+	g_assert_true(unit_check(result->unit, NULL));
+	g_assert_true(result->samples->len >= 1 && result->samples->len <= LIMIT_SAMPLES);
+	array_each (double, sample, result->samples)
+		g_assert_true(fabs(*sample) <= LIMIT_MAGNITUDE);
+}
+
+static void check_record(cJSON *record)
+{
+	record_export(record, record_ref(record));
+	g_autofree char *json = json_print(record);
+	g_autofree char *line = text_inert_json(json);
+	g_autoptr(cJSON) again = json_parse(line, strlen(line));
+	g_assert_true(text_is_plain(line, G_MAXSIZE) && record_is_sound(again));
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
+{
+	Format format;
+	g_assert_true(format_find(g_getenv("FUZZ_FORMAT"), &format, NULL));
+	g_autoptr(GError) error = NULL;
+	g_autoptr(Report) report = report_read(format, (const char *)bytes, length, &error);
+	g_assert_true(report ? !error : error_is(error, ERROR_INPUT));
+	if (!report)
+		return 0;
+	ptr_array_each (const Result, result, report->results)
+		check_result(result);
+	ptr_array_each (cJSON, record, report->records)
+		check_record(record);
+	g_ptr_array_unref(omissions_describe(report->omissions));
+	return 0;
+}
