@@ -33,7 +33,10 @@ static bool export_json(Cli *cli, const char *const *names, size_t *count, GErro
 	out_json_begin_array(&cli->out);
 	bool done = exporting_records(cli->session.store, names, print_element, &cli->out, count,
 				      error);
-	out_json_end_array(&cli->out);
+	if (done)
+		out_json_end_array(&cli->out);
+	else
+		g_string_truncate(cli->out.text, 0);
 	return done;
 }
 

@@ -180,7 +180,7 @@ static bool resolve_one(Source *source, const Repo *repo, const char *revision, 
 	bool kept = unknown && id_is_valid(revision);
 	g_autoptr(GError) failure = NULL;
 	g_autofree char *id = kept ? g_strdup(revision) : repo_resolve(repo, revision, &failure);
-	if (!id) {
+	if (failure) {
 		g_set_error(error, failure->domain, failure->code, "%s%s", failure->message,
 			    id_is_valid(revision) ? ", or pass --keep-unknown" : "");
 		return false;

@@ -221,7 +221,8 @@ fill() {
 	printf '{"results": [{"command": "a\\u001b]0;x\\u0007", "times": [1], "exit_codes": [1]},
 		{"command": "b\\u001b[2J", "times": [1]}]}' >in.json
 	crucible 0 import --format hyperfine in.json --dry-run
-	lacks "$output$stderr" $'\e'
+	lacks "$output" $'\e'
+	says 'a\x1b]0;x\x07'
 	with_commits jsonl.jsonl | sed '1s|a/b|a/\\u009b\\u001b|; 2d' >in.jsonl
 	crucible 0 import --format jsonl in.jsonl
 	crucible 0 export --format jsonl
