@@ -136,7 +136,7 @@ with_commits() {
 		git notes --ref=perf-v3 append -m "$line" "$commit"
 	done < <(with_commits git-perf.txt)
 	git update-ref refs/notes/perf-v3-write-1 refs/notes/perf-v3
-	git notes --ref=perf-v3-write-1 append -m $'7\x1cbuild\x1c1700000200.0\x1c14.0\x1cos=linux' c1
+	git notes --ref=perf-v3-write-1 append -m $'7\x1cbuild\x1c1700000200.0\x1c14.0\x1cos=linux\x1cci=true' c1
 	mkdir below && cd below
 	crucible 0 import --format git-perf --unit s
 	says "left out 'bench::a::mad'"
