@@ -75,10 +75,10 @@ void sheet_append(GString *out, const char *commit, const Measurement *measureme
 		append_cell(after, rest[i]);
 	const double *values = array_data(double, measurement->samples);
 	size_t count = measurement->samples->len;
-	if (count > LIMIT_SAMPLES ||
+	if (!count || count > LIMIT_SAMPLES ||
 	    estimate(measurement->aggregate, values, count) != measurement->value) {
 		values = &measurement->value;
-		count = 1;
+		count = isfinite(measurement->value) ? 1 : 0;
 	}
 	char digits[G_ASCII_DTOSTR_BUF_SIZE];
 	for (size_t i = 0; i < count; i++)
