@@ -247,6 +247,8 @@ static char *format_with_sign(double value, const char *unit, const char *sign)
 {
 	if (!isfinite(value))
 		return g_strdup(isnan(value) ? "-" : "timed out");
+	if (!strcmp(unit, ELO_UNIT))
+		value = round(10 * value) / 10;
 	const Unit *given = unit_find(unit);
 	const Unit *shown = given && value != 0 ? unit_for_display(given, value) : NULL;
 	if (shown)
@@ -272,6 +274,11 @@ double relative_change(double before, double after)
 	return after == before ? 0 : (after - before) / fabs(before);
 }
 
+double unit_relative_change(double before, double after, const char *unit)
+{
+	return strcmp(unit, ELO_UNIT) != 0 ? relative_change(before, after) : NAN;
+}
+
 char *unit_format_percent(double fraction)
 {
 	double percent = 100 * fraction;
@@ -288,6 +295,6 @@ char *unit_format_change(double before, double after, const char *unit)
 	if (before == after)
 		return g_strdup("no change");
 	g_autofree char *amount = unit_format_signed(after - before, unit);
-	g_autofree char *percent = unit_format_percent(relative_change(before, after));
+	g_autofree char *percent = unit_format_percent(unit_relative_change(before, after, unit));
 	return *percent ? g_strdup_printf("%s (%s)", amount, percent) : g_steal_pointer(&amount);
 }

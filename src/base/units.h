@@ -8,6 +8,9 @@
 
 #include "base/error.h"
 
+/* A scale whose zero is arbitrary. */
+#define ELO_UNIT "Elo"
+
 typedef struct {
 	double value;
 	const char *unit; /* interned */
@@ -53,5 +56,8 @@ char *unit_format_change(double before, double after, const char *unit);
 
 /* (after - before) / |before|, which is not finite when `before` is 0 and `after` is not. */
 double relative_change(double before, double after);
+
+/* The same, or NaN if ratios mean nothing in that unit. */
+double unit_relative_change(double before, double after, const char *unit);
 
 #endif

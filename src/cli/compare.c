@@ -160,7 +160,9 @@ static cJSON *document(const ComparingRequest *request, const Runner *runner, Co
 		json_put_number(entry, "base", result->base);
 		json_put_number(entry, "head", result->head);
 		json_put_number(entry, "change", result->head - result->base);
-		json_put_number(entry, "relative", relative_change(result->base, result->head));
+		json_put_number(entry, "relative",
+				unit_relative_change(result->base, result->head,
+						     contrast->subject->series.unit));
 		json_put_number(entry, "low", result->low);
 		json_put_number(entry, "high", result->high);
 		json_put_number(entry, "rounds", contrast->rounds);

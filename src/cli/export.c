@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "jobs/exporting.h"
+#include "jobs/games.h"
 
 static void print_lines(void *data, const char *lines)
 {
@@ -40,6 +41,11 @@ static bool export_json(Cli *cli, const char *const *names, size_t *count, GErro
 	return done;
 }
 
+static bool export_pgn(Cli *cli, const char *const *names, size_t *count, GError **error)
+{
+	return games_export(cli->session.repo, names, print_lines, &cli->out, count, error);
+}
+
 /* `names` is NULL for everything. Adds the number of things written to `*count`. */
 typedef bool (*Exporter)(Cli *cli, const char *const *names, size_t *count, GError **error);
 
@@ -47,7 +53,7 @@ typedef bool (*Exporter)(Cli *cli, const char *const *names, size_t *count, GErr
 static const struct {
 	const char *name;
 	Exporter export;
-} formats[] = { { "csv", export_csv }, { "jsonl", export_jsonl } };
+} formats[] = { { "csv", export_csv }, { "jsonl", export_jsonl }, { "pgn", export_pgn } };
 
 static Exporter find_exporter(const char *name, GError **error)
 {
@@ -66,7 +72,7 @@ bool cmd_export(Cli *cli, GError **error)
 	g_autofree char *format = NULL;
 	const GOptionEntry options[] = {
 		OPTION_STRING("format", 0, &format, "FORMAT",
-			      "csv (default), or jsonl for every record"),
+			      "csv (default), jsonl for every record, or pgn for games"),
 		{ 0 },
 	};
 	if (!cli_parse(cli, &(Syntax){ options, .most = -1 }, error))
@@ -80,7 +86,11 @@ bool cmd_export(Cli *cli, GError **error)
 	size_t count = 0;
 	if (!export || !export(cli, names, &count, error))
 		return false;
-	if (!count)
+	if (!count && export == export_pgn)
+		session_say(&cli->session, SAY_NOTICE,
+			    "no such games have been played in this clone; the notes keep only "
+			    "their results");
+	else if (!count)
 		session_say(&cli->session, SAY_NOTICE, "%s",
 			    names ? "no such series is recorded; 'git crucible log --all' shows "
 				    "those that are"

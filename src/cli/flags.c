@@ -18,6 +18,7 @@ static const struct {
 	{ "time", "run", "CMD", "measure how long this takes" },
 	{ "instructions", "run", "CMD", "count the instructions that this executes" },
 	{ "uci", "binary", "FILE", "measure the playing strength of this chess engine" },
+	{ "report", "run", "CMD", "measure each benchmark that this harness reports" },
 };
 
 static void setting_clear(void *data)
@@ -38,9 +39,9 @@ static gboolean take_executor(const char *flag, const char *value, void *data, G
 	while (strcmp(executors[executor].flag, flag + 2) != 0)
 		executor++;
 	if (flags->complete && (executor != flags->executor || executor != EXECUTOR_FILESIZE))
-		return error_fail(
-			error, ERROR_INPUT,
-			"give only one of --size, --output, --time, --instructions and --uci");
+		return error_fail(error, ERROR_INPUT,
+				  "give only one of --size, --output, --time, --instructions, "
+				  "--report and --uci");
 	if (!flags->complete) {
 		add_setting(flags, key_find(SCOPE_SUMMARY, "executor", NULL),
 			    executor_names[executor], NULL);
@@ -117,9 +118,9 @@ bool recipe_flags_apply(const RecipeFlags *flags, Summary *summary, GError **err
 
 static bool defines_number(const Key *key)
 {
-	static const char *const others[] = { "threshold", "limit",    "better",
-					      "timeout",   "path",     "incremental",
-					      "margin",    "patience", NULL };
+	static const char *const others[] = { "threshold", "limit",       "better", "timeout",
+					      "path",      "incremental", "margin", "patience",
+					      "filter",    NULL };
 	return text_index(others, key->name) < 0;
 }
 

@@ -63,8 +63,9 @@ static void append_section(GString *text, const RecipeFlags *flags, const Scope 
 
 static bool append_recipe(GString *text, const RecipeFlags *flags, const char *name, GError **error)
 {
-	static const char *const default_names[] = { "app/size", "app/output", "app/time",
-						     "app/instructions", "engine" };
+	static const char *const default_names[] = {
+		"app/size", "app/output", "app/time", "app/instructions", "engine", "app/bench"
+	};
 	bool engine = flags->executor == EXECUTOR_UCI;
 	if (name && strpbrk(name, "\"\\"))
 		return error_fail(error, ERROR_INPUT,

@@ -30,6 +30,17 @@ static bool point_out_regressions(const Session *session, const char *commit,
 	return true;
 }
 
+/* "BM_sort" would otherwise take "BM_sort/8" with it. */
+static void keep_namesakes(GPtrArray *found, const char *name)
+{
+	bool any = false;
+	ptr_array_each (const Measurement, measurement, found)
+		any |= measurement->series.name == name;
+	for (guint i = found->len; any && i--;)
+		if (((Measurement *)found->pdata[i])->series.name != name)
+			g_ptr_array_remove_index(found, i);
+}
+
 static void print(Cli *cli, const char *commit, const GPtrArray *retracted)
 {
 	if (cli->json)
@@ -79,6 +90,7 @@ bool cmd_retract(Cli *cli, GError **error)
 	if (!found)
 		return false;
 	measurements_keep(found, platform, NULL);
+	keep_namesakes(found, g_intern_string(cli->args[0]));
 	if (!found->len)
 		return error_fail(error, ERROR_INPUT,
 				  SHORT_ID

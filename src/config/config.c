@@ -11,12 +11,15 @@
 #include "git/objects.h"
 #include "notes/measurement.h"
 
+#define GLOB_MARKS "*?"
+
 Config *config_new(void)
 {
 	Config *config = g_new(Config, 1);
 	*config = (Config){ .branches = ptr_array_owning(g_free),
 			    .experiments = ptr_array_owning(experiment_free),
-			    .summaries = ptr_array_owning(summary_free) };
+			    .summaries = ptr_array_owning(summary_free),
+			    .derived = string_table_new(summary_free) };
 	return config;
 }
 
@@ -27,6 +30,7 @@ void config_free(Config *config)
 	g_ptr_array_unref(config->branches);
 	g_ptr_array_unref(config->experiments);
 	g_ptr_array_unref(config->summaries);
+	g_hash_table_unref(config->derived);
 	g_free(config->threshold);
 	g_free(config);
 }
@@ -39,12 +43,54 @@ Experiment *config_experiment(const Config *config, const char *name)
 	return NULL;
 }
 
-Summary *config_summary(const Config *config, const char *name)
+static Summary *find_section(const Config *config, const char *name)
 {
 	ptr_array_each (Summary, summary, config->summaries)
 		if (!strcmp(summary->name, name))
 			return summary;
 	return NULL;
+}
+
+Summary *config_report(const Config *config, const char *series)
+{
+	ptr_array_each (Summary, summary, config->summaries)
+		if (summary->executor == EXECUTOR_REPORT &&
+		    g_str_has_prefix(series, summary->name) && series[strlen(summary->name)] == '/')
+			return summary;
+	return NULL;
+}
+
+/* Whether any section gave it something. An engine's threshold is in Elo, so globs leave it alone.
+ */
+static bool inherit(const Config *config, Summary *summary)
+{
+	const Summary *report = config_report(config, summary->name);
+	bool any = report;
+	for (guint i = config->summaries->len; summary->executor != EXECUTOR_UCI && i--;) {
+		const Summary *glob = config->summaries->pdata[i];
+		if (glob->executor != EXECUTOR_NONE || !strpbrk(glob->name, GLOB_MARKS) ||
+		    !g_pattern_match_simple(glob->name, summary->name))
+			continue;
+		summary_inherit(summary, glob, true);
+		any = true;
+	}
+	/* One report may mix directions, and its formats know them better. */
+	if (report)
+		summary_inherit(summary, report, false);
+	return any;
+}
+
+Summary *config_summary(const Config *config, const char *name)
+{
+	Summary *summary = find_section(config, name);
+	if (summary || (summary = g_hash_table_lookup(config->derived, name)))
+		return summary;
+	summary = summary_new(name);
+	if (inherit(config, summary))
+		g_hash_table_insert(config->derived, summary->name, summary);
+	else
+		g_clear_pointer(&summary, summary_free);
+	return summary;
 }
 
 const char *config_threshold(const Config *config, const Summary *summary)
@@ -63,7 +109,7 @@ bool experiment_check_name(const char *name, GError **error)
 
 static Summary *declare_summary(Config *config, const char *name)
 {
-	Summary *summary = config_summary(config, name);
+	Summary *summary = find_section(config, name);
 	if (!summary)
 		g_ptr_array_add(config->summaries, summary = summary_new(name));
 	return summary;
@@ -146,7 +192,7 @@ static bool set_entry(Config *config, const char *full, const char *value, GErro
 		return set_project_key(config, last + 1, value, error);
 	g_autofree char *name = g_strndup(first + 1, (gsize)(last - first - 1));
 	Scope scope = g_str_has_prefix(full, "summary.") ? SCOPE_SUMMARY : SCOPE_EXPERIMENT;
-	void *owner = scope == SCOPE_SUMMARY ? (void *)config_summary(config, name)
+	void *owner = scope == SCOPE_SUMMARY ? (void *)find_section(config, name)
 					     : (void *)config_experiment(config, name);
 	if (!owner)
 		return error_fail(
@@ -194,6 +240,8 @@ static bool link_summary(const Config *config, Summary *summary, GError **error)
 	g_autofree char *name = g_strndup(summary->name, strcspn(summary->name, "/"));
 	if (summary->executor != EXECUTOR_NONE)
 		summary->experiment = config_experiment(config, name);
+	if (summary->executor != EXECUTOR_NONE || !strpbrk(summary->name, GLOB_MARKS))
+		inherit(config, summary);
 	if (!summary_finish(summary, error))
 		return false;
 	return summary->executor == EXECUTOR_NONE || summary->experiment ||

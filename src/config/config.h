@@ -15,6 +15,7 @@ typedef struct {
 	GPtrArray *branches; /* patterns of the tracked branches */
 	char *threshold;     /* the project's own, or NULL */
 	GPtrArray *experiments, *summaries;
+	GHashTable *derived; /* private */
 } Config;
 
 Config *config_new(void);
@@ -27,7 +28,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Config, config_free)
 
 /* NULL if there is none of that name. */
 Experiment *config_experiment(const Config *config, const char *name);
+
+/*
+ * The settings of a series: those of its own section, then of the sections whose glob matches it,
+ * the last first, then of its report. NULL if there is none of these.
+ */
 Summary *config_summary(const Config *config, const char *name);
+
+/* The `report` summary that would yield this series, or NULL. */
+Summary *config_report(const Config *config, const char *series);
 
 /*
  * The summaries that can be measured, borrowed: those that `names` name, themselves or by their

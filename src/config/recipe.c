@@ -16,14 +16,16 @@
 #define DEFAULT_PATIENCE 60
 #define DEFAULT_ENGINE_BUDGET 3600
 
-const char *const executor_names[] = { "filesize", "output", "time", "instructions", "uci", NULL };
+const char *const executor_names[] = { "filesize", "output", "time", "instructions",
+				       "uci",      "report", NULL };
 const char *const metric_names[] = { "wall", "cpu", "rss", NULL };
 const char *const counter_names[] = { "hardware", "cachegrind", NULL };
 
 enum { ONCE, MANY };
 
 #define FOR(executor) (1U << EXECUTOR_##executor)
-#define FOR_RUNS (FOR(OUTPUT) | FOR(TIME) | FOR(INSTRUCTIONS))
+#define FOR_SAMPLES (FOR(OUTPUT) | FOR(TIME) | FOR(INSTRUCTIONS))
+#define FOR_RUNS (FOR_SAMPLES | FOR(REPORT))
 #define FOR_NUMBERS (FOR(FILESIZE) | FOR_RUNS | FOR(NONE))
 #define EXPERIMENT(key, type, repeats)                                                             \
 	G_STRINGIFY(key), SCOPE_EXPERIMENT, type, repeats, offsetof(Experiment, key), 0
@@ -43,7 +45,12 @@ const Key keys[] = {
 	{ EXPERIMENT(incremental, KEY_BOOL, ONCE), "incremental", NULL,
 	  "build on top of the last commit's outputs" },
 	{ SUMMARY(executor, KEY_CHOICE, ONCE, 0), .choices = executor_names },
-	{ SUMMARY(file, KEY_PATH, MANY, FOR(FILESIZE)) },
+	{ SUMMARY(file, KEY_PATH, MANY, FOR(FILESIZE) | FOR(REPORT)), "file", "GLOB",
+	  "read the report from these files; repeatable" },
+	{ SUMMARY(format, KEY_CHOICE, ONCE, FOR(REPORT)), "format", "FORMAT",
+	  "of the report, as for import", format_names },
+	{ SUMMARY(filter, KEY_COMMAND, ONCE, FOR(REPORT)), "filter", "TEMPLATE",
+	  "arguments that run only {regex} or {names}" },
 	{ SUMMARY(run, KEY_COMMAND, ONCE, FOR_RUNS) },
 	{ SUMMARY(section, KEY_TEXT, MANY, FOR(FILESIZE)), "section", "NAME",
 	  "count only this ELF section; repeatable" },
@@ -56,7 +63,7 @@ const Key keys[] = {
 	{ SUMMARY(counter, KEY_CHOICE, ONCE, FOR(INSTRUCTIONS)), "counter", "NAME",
 	  "hardware (default) or cachegrind", counter_names },
 	{ SUMMARY(samples, KEY_COUNT, ONCE, FOR_RUNS), "samples", "N", "runs in one measurement" },
-	{ SUMMARY(aggregate, KEY_CHOICE, ONCE, FOR_RUNS | FOR(NONE)), "aggregate", "NAME",
+	{ SUMMARY(aggregate, KEY_CHOICE, ONCE, FOR_SAMPLES | FOR(NONE)), "aggregate", "NAME",
 	  "median (default), mean, min, max or sum", aggregate_names },
 	{ SUMMARY(timeout, KEY_DURATION, ONCE, FOR_RUNS), "timeout", "TIME",
 	  "a run that takes longer hangs (default 10min)" },
@@ -305,6 +312,21 @@ bool summary_has(const Summary *summary, const char *key)
 	return summary->given >> (key_find(SCOPE_SUMMARY, key, NULL) - keys) & 1;
 }
 
+void summary_inherit(Summary *summary, const Summary *from, bool with_direction)
+{
+	static const char *const inherited[] = { "better", "threshold", "limit", "bisect", NULL };
+	for (const char *const *name = inherited + !with_direction; *name; name++) {
+		const Key *key = key_find(SCOPE_SUMMARY, *name, NULL);
+		if (summary_has(summary, *name) || !summary_has(from, *name))
+			continue;
+		const char *value = key->type == KEY_TEXT ? *(char **)field(key, (Summary *)from)
+				    : key->type == KEY_CHOICE ? direction_names[from->better]
+				    : from->bisect            ? "true"
+							      : "false";
+		key_set(key, summary, value, NULL);
+	}
+}
+
 const char *summary_unit(const Summary *summary)
 {
 	switch (summary->executor) {
@@ -341,6 +363,21 @@ static bool check_keys_apply(const Summary *summary, GError **error)
 	if (FOR_RUNS >> summary->executor & 1 && !summary->run)
 		return error_fail(error, ERROR_INPUT, "'run' is missing; add 'run = COMMAND'");
 	return true;
+}
+
+static bool check_report(const Summary *summary, GError **error)
+{
+	const char *filter = summary->filter;
+	if (!summary_has(summary, "format") || summary->format >= FORMAT_JSONL)
+		return error_fail(
+			error, ERROR_INPUT,
+			"'format' must name the harness, as in 'format = google-benchmark'");
+	return !filter ||
+	       (!strstr(filter, FILTER_REGEX) != !strstr(filter, FILTER_NAMES) &&
+		!strpbrk(filter, "'\"")) ||
+	       error_fail(error, ERROR_INPUT,
+			  "'filter' needs either " FILTER_REGEX " or " FILTER_NAMES
+			  ", and no quotes, as in '--benchmark_filter=" FILTER_REGEX "'");
 }
 
 static bool check_pattern(const char *pattern, GError **error)
@@ -380,6 +417,7 @@ bool summary_finish(Summary *summary, GError **error)
 		summary->samples = summary->executor == EXECUTOR_TIME ? DEFAULT_TIME_SAMPLES : 1;
 	return check_keys_apply(summary, error) &&
 	       (summary->executor != EXECUTOR_UCI || engine_finish(summary, error)) &&
+	       (summary->executor != EXECUTOR_REPORT || check_report(summary, error)) &&
 	       (!summary->pattern || check_pattern(summary->pattern, error)) &&
 	       (!summary->unit || unit_check(summary->unit, error)) &&
 	       check_amounts(summary, error);

@@ -3,6 +3,7 @@
 #define CRUCIBLE_CONFIG_RECIPE_H
 
 #include "chess/arena.h"
+#include "formats/report.h"
 #include "stats/criterion.h"
 #include "stats/estimate.h"
 
@@ -11,8 +12,9 @@ typedef enum {
 	EXECUTOR_OUTPUT,
 	EXECUTOR_TIME,
 	EXECUTOR_INSTRUCTIONS,
-	EXECUTOR_UCI,  /* it plays games: an engine */
-	EXECUTOR_NONE, /* its numbers come from `add` */
+	EXECUTOR_UCI,    /* it plays games: an engine */
+	EXECUTOR_REPORT, /* a harness, with one series for each of its benchmarks */
+	EXECUTOR_NONE,   /* its numbers come from `add` */
 } Executor;
 
 typedef enum { METRIC_WALL, METRIC_CPU, METRIC_RSS } Metric;
@@ -22,6 +24,10 @@ typedef enum { COUNTER_HARDWARE, COUNTER_CACHEGRIND } Counter;
 extern const char *const executor_names[];
 extern const char *const metric_names[];
 extern const char *const counter_names[];
+
+/* In a filter: the benchmarks as one regular expression, or as one word each. */
+#define FILTER_REGEX "{regex}"
+#define FILTER_NAMES "{names}"
 
 /* Lists hold strings and are never NULL. A string that was not set is NULL. */
 typedef struct {
@@ -38,6 +44,8 @@ typedef struct {
 	Executor executor;
 	GPtrArray *file, *section;
 	char *run, *pattern, *unit;
+	Format format;
+	char *filter;
 	Metric metric;
 	Counter counter;
 	int samples;
@@ -109,6 +117,9 @@ bool key_set(const Key *key, void *owner, const char *value, GError **error);
 void key_reset(const Key *key, void *owner);
 
 bool summary_has(const Summary *summary, const char *key);
+
+/* Gives `summary` the threshold, limit, direction and `bisect` of `from`, unless it has its own. */
+void summary_inherit(Summary *summary, const Summary *from, bool with_direction);
 
 /* Checks that the keys fit together, and fills in the defaults. */
 bool summary_finish(Summary *summary, GError **error);

@@ -8,6 +8,7 @@
 #include "jobs/range.h"
 #include "jobs/search.h"
 #include "jobs/search_games.h"
+#include "jobs/suite.h"
 #include "measure/machine.h"
 
 void hunt_report_free(HuntReport *report)
@@ -110,6 +111,8 @@ static void adopt_readings(Search *search)
 		if (taken->subject == search->subject &&
 		    history_node(search->history, taken->commit) != NO_NODE)
 			journal_add_run(&search->journal, taken->commit, taken->value, NULL);
+	if (search->subject->benchmark)
+		benchmark_drop_readings(search->subject->benchmark);
 }
 
 /* Brings `runs`, which are of the hunt `from`, into the subject's unit. */
@@ -118,7 +121,7 @@ static bool convert_runs(Search *search, const HuntRecord *from, GArray *runs, G
 	array_each (RunRecord, run, runs) {
 		if (!isfinite(run->value))
 			continue;
-		if (!subject_adopt_unit(search->subject, from->series.unit, error))
+		if (!subject_adopt_series(search->subject, &from->series, error))
 			return false;
 		run->value = quantity_in((Quantity){ run->value, from->series.unit },
 					 search->subject->series.unit);

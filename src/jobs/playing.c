@@ -1,12 +1,12 @@
 #include "jobs/playing.h"
 
-#include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/containers.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "jobs/games.h"
 #include "measure/cores.h"
 #include "measure/machine.h"
 
@@ -45,12 +45,6 @@ static int count_boards(const Runner *runner, const Summary *summary, GError **e
 	return (int)MIN(asked, most);
 }
 
-char *playing_games_path(const Repo *repo, const char *series)
-{
-	g_autofree char *name = text_digest(16, (const char *[]){ series, NULL });
-	return g_strdup_printf("%s/games/%s.pgn", repo->state_dir, name);
-}
-
 static void batch_clear(void *batch)
 {
 	g_array_unref(((Batch *)batch)->played);
@@ -58,23 +52,19 @@ static void batch_clear(void *batch)
 
 Playing *playing_new(Runner *runner, Subject *subject, GError **error)
 {
-	const Repo *repo = runner->session->repo;
 	int boards = count_boards(runner, subject->summary, error);
-	g_autofree char *folder = boards ? repo_state_folder(repo, "games", error) : NULL;
 	Matches *matches =
-		folder ? matches_load(runner->session->store, &subject->series, error) : NULL;
+		boards ? matches_load(runner->session->store, &subject->series, error) : NULL;
 	if (!matches)
 		return NULL;
-	g_autofree char *path = playing_games_path(repo, subject->series.name);
 	Playing *playing = g_new(Playing, 1);
-	*playing =
-		(Playing){ .matches = matches,
-			   .boards = boards,
-			   .held = ptr_array_owning(pair_free),
-			   .batches = array_new(Batch),
-			   .games_fd = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666),
-			   .began = clock_seconds(),
-			   .recorded_at = clock_seconds() };
+	*playing = (Playing){ .matches = matches,
+			      .boards = boards,
+			      .held = ptr_array_owning(pair_free),
+			      .batches = array_new(Batch),
+			      .games_fd = games_open(runner->session->repo, subject->series.name),
+			      .began = clock_seconds(),
+			      .recorded_at = clock_seconds() };
 	g_array_set_clear_func(playing->batches, batch_clear);
 	roster_init(&playing->roster, runner, subject);
 	array_each (guint32, key, matches->openings)

@@ -64,7 +64,4 @@ char *playing_describe_cost(const Playing *playing, double games);
 /* Says "WHAT takes" and that, as soon as the time can be told. */
 void playing_announce(Playing *playing, const char *what, double games);
 
-/* The file in which this clone keeps a series' games, as PGN. The caller frees the path. */
-char *playing_games_path(const Repo *repo, const char *series);
-
 #endif

@@ -4,6 +4,7 @@
 
 #include "base/containers.h"
 #include "base/text.h"
+#include "jobs/suite.h"
 #include "measure/executor.h"
 #include "measure/machine.h"
 
@@ -111,8 +112,10 @@ static bool sample_once(Runner *runner, Subject *subject, Build *build, double *
 	Site site = build->site;
 	site.caveat = caveat;
 	g_autoptr(GError) failure = NULL;
-	if (executor_sample(subject->summary, &site, &sample, &failure) &&
-	    convert(subject, sample, value, &failure))
+	if (subject->summary->executor == EXECUTOR_REPORT)
+		suite_sample(runner, subject, build, &failure);
+	else if (executor_sample(subject->summary, &site, &sample, &failure) &&
+		 convert(subject, sample, value, &failure))
 		site_log(&build->site, "# %s: %.15g %s\n", subject->series.name, *value,
 			 subject->series.unit);
 	if (caveat->len && !subject->warned)
@@ -175,7 +178,7 @@ void runner_condemn(Runner *runner, Build *build, const GError *failure, GError 
 	explain_failure(runner, commit, failure, error);
 }
 
-static bool sample(Runner *runner, Subject *subject, const char *commit, double *value,
+bool runner_sample(Runner *runner, Subject *subject, const char *commit, double *value,
 		   GError **error)
 {
 	for (int attempt = 1;; attempt++) {
@@ -203,7 +206,8 @@ static void keep(Runner *runner, const Subject *subject, const char *commit, con
 	/* A sum is of one record's samples, so each gets a record to itself. */
 	for (guint i = runner->waiting->len; subject->summary->aggregate != AGGREGATE_SUM && i--;) {
 		Waiting *waiting = runner->waiting->pdata[i];
-		if (waiting->subject == subject && waiting->commit == commit) {
+		if (waiting->subject == subject && waiting->commit == commit &&
+		    waiting->samples->len + samples->len <= LIMIT_SAMPLES) {
 			g_array_append_vals(waiting->samples, samples->data, samples->len);
 			return;
 		}
@@ -213,22 +217,44 @@ static void keep(Runner *runner, const Subject *subject, const char *commit, con
 	g_ptr_array_add(runner->waiting, waiting);
 }
 
+double runner_keep(Runner *runner, const Subject *subject, const Build *build,
+		   const GArray *samples)
+{
+	Taken taken = { subject, g_intern_string(build->job->commit),
+			estimate(subject->summary->aggregate, array_data(double, samples),
+				 samples->len) };
+	if (build->clean)
+		g_array_append_val(runner->taken, taken);
+	/* A hunt's incremental builds may yet be disproved, and its probes hold their values. */
+	if (taken.commit != runner->unrecorded && (build->clean || !runner->builds.owner))
+		keep(runner, subject, taken.commit, samples);
+	return taken.value;
+}
+
+static bool read_benchmark(Runner *runner, Subject *subject, const char *commit, double *value,
+			   GError **error)
+{
+	while (!benchmark_take(subject->benchmark, commit, value))
+		if (!runner_sample(runner, subject, commit, NULL, error))
+			return false;
+	return !isnan(*value) ||
+	       error_fail(error, ERROR_RUN,
+			  SHORT_ID " reports no '%s'; 'git crucible log %s' shows the names",
+			  commit, subject->series.name, subject->benchmark->suite->series.name);
+}
+
 bool runner_read(Runner *runner, Subject *subject, const char *commit, double *value,
 		 GError **error)
 {
+	if (subject->benchmark)
+		return read_benchmark(runner, subject, commit, value, error);
 	g_autoptr(GArray) samples =
 		g_array_set_size(array_new(double), (guint)subject_runs_per_reading(subject));
 	array_each (double, slot, samples)
-		if (!sample(runner, subject, commit, slot, error))
+		if (!runner_sample(runner, subject, commit, slot, error))
 			return false;
-	*value = estimate(subject->summary->aggregate, array_data(double, samples), samples->len);
-	Taken taken = { subject, g_intern_string(commit), *value };
-	bool clean = builds_find(&runner->builds, subject->blueprint, commit)->clean;
-	if (clean)
-		g_array_append_val(runner->taken, taken);
-	/* A hunt's incremental builds may yet be disproved, and its probes hold their values. */
-	if (g_strcmp0(commit, runner->unrecorded) != 0 && (clean || !runner->builds.owner))
-		keep(runner, subject, taken.commit, samples);
+	*value = runner_keep(runner, subject,
+			     builds_find(&runner->builds, subject->blueprint, commit), samples);
 	return true;
 }
 

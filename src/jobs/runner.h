@@ -51,6 +51,14 @@ void runner_condemn(Runner *runner, Build *build, const GError *failure, GError 
 bool runner_read(Runner *runner, Subject *subject, const char *commit, double *value,
 		 GError **error);
 
+/* For jobs/suite.h: one run, tried again and failing as above. A report gives no `value`. */
+bool runner_sample(Runner *runner, Subject *subject, const char *commit, double *value,
+		   GError **error);
+
+/* The same: keeps the samples of one reading for the notes, and returns that reading. */
+double runner_keep(Runner *runner, const Subject *subject, const Build *build,
+		   const GArray *samples);
+
 /* Takes as many readings as the summary asks for, and gives their aggregate. */
 bool runner_measure(Runner *runner, Subject *subject, const char *commit, double *value,
 		    GError **error);

@@ -4,6 +4,7 @@
 
 #include "base/containers.h"
 #include "base/text.h"
+#include "jobs/suite.h"
 #include "measure/executor.h"
 #include "measure/machine.h"
 
@@ -78,7 +79,9 @@ void blueprint_free(Blueprint *blueprint)
 
 int subject_runs_per_reading(const Subject *subject)
 {
-	return subject->summary->aggregate == AGGREGATE_MEDIAN ? 1 : subject->summary->samples;
+	return subject->summary->aggregate == AGGREGATE_MEDIAN || subject->benchmark
+		       ? 1
+		       : subject->summary->samples;
 }
 
 static void add_game_parts(GString *parts, const Subject *subject)
@@ -105,6 +108,8 @@ static const char *recipe_hash(const Subject *subject)
 	add_part(parts, "counter", counter_names[summary->counter]);
 	add_part(parts, "aggregate", aggregate_names[summary->aggregate]);
 	add_part(parts, "runs", runs);
+	if (subject->benchmarks)
+		add_part(parts, "format", format_names[summary->format]);
 	if (subject->openings)
 		add_game_parts(parts, subject);
 	g_autofree char *hash = text_digest(RECIPE_DIGITS, (const char *[]){ parts->str, NULL });
@@ -148,6 +153,9 @@ Subject *subject_new(const Session *session, const Summary *summary, const Bluep
 	if (summary->executor == EXECUTOR_UCI &&
 	    !(subject->openings = load_openings(session->repo, summary, error)))
 		return NULL;
+	if (summary->executor == EXECUTOR_REPORT)
+		subject->benchmarks =
+			g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)subject_free);
 	subject->series.recipe = recipe_hash(subject);
 	if (summary_unit(summary) && !subject_adopt_unit(subject, summary_unit(summary), error))
 		return NULL;
@@ -157,6 +165,8 @@ Subject *subject_new(const Session *session, const Summary *summary, const Bluep
 void subject_free(Subject *subject)
 {
 	g_clear_pointer(&subject->openings, openings_free);
+	g_clear_pointer(&subject->benchmarks, g_hash_table_unref);
+	g_clear_pointer(&subject->benchmark, benchmark_free);
 	g_free(subject);
 }
 
@@ -173,4 +183,28 @@ bool subject_adopt_unit(Subject *subject, const char *unit, GError **error)
 	subject->series.unit = g_intern_string(unit);
 	subject->unit_known = true;
 	return true;
+}
+
+bool subject_adopt_series(Subject *subject, const Series *series, GError **error)
+{
+	if (subject->benchmark && !subject->unit_known && !summary_has(subject->summary, "better"))
+		subject->series.better = series->better;
+	return subject_adopt_unit(subject, series->unit, error);
+}
+
+static int by_name(const void *a, const void *b)
+{
+	return strcmp((*(Subject *const *)a)->series.name, (*(Subject *const *)b)->series.name);
+}
+
+GPtrArray *subject_list_benchmarks(const Subject *suite)
+{
+	GPtrArray *all = g_ptr_array_new();
+	GHashTableIter each;
+	void *subject;
+	for (g_hash_table_iter_init(&each, suite->benchmarks);
+	     g_hash_table_iter_next(&each, NULL, &subject);)
+		g_ptr_array_add(all, subject);
+	g_ptr_array_sort(all, by_name);
+	return all;
 }

@@ -15,7 +15,7 @@ bool executor_is_exact(const Summary *summary)
 
 bool executor_needs_quiet(const Summary *summary)
 {
-	return summary->executor == EXECUTOR_OUTPUT ||
+	return summary->executor == EXECUTOR_OUTPUT || summary->executor == EXECUTOR_REPORT ||
 	       (summary->executor == EXECUTOR_TIME && summary->metric != METRIC_RSS);
 }
 
@@ -40,7 +40,7 @@ bool executor_check(const Summary *summary, GError **error)
 	return true;
 }
 
-static Command run_command(const Summary *summary)
+Command executor_command(const Summary *summary)
 {
 	return (Command){ .text = summary->run,
 			  .timeout = summary->timeout,
@@ -53,7 +53,7 @@ static bool sample_output(const Summary *summary, const Site *site, Quantity *sa
 {
 	g_autoptr(GString) out = g_string_new("");
 	g_autoptr(GString) err = g_string_new("");
-	Command command = run_command(summary);
+	Command command = executor_command(summary);
 	command.out = out;
 	command.err = err;
 	ProcessResult result;
@@ -97,7 +97,7 @@ static bool sample_wrapped(const Summary *summary, const Site *site, double *val
 	const char *meter[] = { MACHINE_OWN_PROGRAM, METER_FLAG,
 				summary->executor == EXECUTOR_TIME ? "rss" : "instructions", report,
 				NULL };
-	Command command = run_command(summary);
+	Command command = executor_command(summary);
 	command.wrapper = summary->counter == COUNTER_CACHEGRIND ? cachegrind : meter;
 	ProcessResult result;
 	return files_remove(dir, error) && files_make_directory(dir, 0777, error) &&
@@ -115,7 +115,7 @@ bool executor_sample(const Summary *summary, const Site *site, Quantity *sample,
 					error);
 	if (summary->executor == EXECUTOR_INSTRUCTIONS || summary->metric == METRIC_RSS)
 		return sample_wrapped(summary, site, &sample->value, error);
-	Command command = run_command(summary);
+	Command command = executor_command(summary);
 	ProcessResult result;
 	if (!site_run(site, &command, &result, error))
 		return false;

@@ -8,6 +8,9 @@
 /* Fails with ERROR_RUN or ERROR_TIMEOUT where the commit is at fault. */
 bool executor_sample(const Summary *summary, const Site *site, Quantity *sample, GError **error);
 
+/* The summary's `run`, with its timeout. */
+Command executor_command(const Summary *summary);
+
 /* Whether this machine can run the summary's executor at all; the error says what to do. */
 bool executor_check(const Summary *summary, GError **error);
 

@@ -3,12 +3,11 @@
 #include <fcntl.h>
 #include <fnmatch.h>
 #include <gelf.h>
-#include <glob.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/containers.h"
-#include "base/files.h"
+#include "measure/matching.h"
 
 typedef struct {
 	const GPtrArray *sections;
@@ -78,43 +77,6 @@ static void weigh(const char *path, const struct stat *own G_GNUC_UNUSED, void *
 		scale->bytes += (double)status.st_size;
 }
 
-static void collect_directory(const char *path, const struct stat *status, void *paths)
-{
-	if (S_ISDIR(status->st_mode))
-		g_ptr_array_add(paths, g_strdup(path));
-}
-
-static void weigh_matches(Scale *scale, const char *dir, const char *pattern);
-
-/* Goes on with `rest` from `path` and every directory below it. */
-static void weigh_below(Scale *scale, const char *path, const char *rest)
-{
-	g_autoptr(GPtrArray) dirs = ptr_array_owning(g_free);
-	files_walk(path, collect_directory, dirs);
-	ptr_array_each (const char, dir, dirs)
-		weigh_matches(scale, dir, rest);
-}
-
-static void weigh_matches(Scale *scale, const char *dir, const char *pattern)
-{
-	const char *deep = strstr(pattern, "**/");
-	g_autoptr(GString) full = g_string_new("");
-	for (const char *c = dir; *c; c++)
-		g_string_append_printf(full, strchr("*?[{\\", *c) ? "\\%c" : "%c", *c);
-	g_string_append_len(g_string_append_c(full, '/'), pattern, deep ? deep - pattern : -1);
-	glob_t found;
-	/* The mark, a slash, makes a link to a directory lead into it. */
-	if (glob(full->str, GLOB_BRACE | GLOB_MARK | GLOB_NOSORT, NULL, &found))
-		return;
-	for (size_t i = 0; i < found.gl_pathc; i++) {
-		if (deep)
-			weigh_below(scale, found.gl_pathv[i], deep + strlen("**/"));
-		else
-			files_walk(found.gl_pathv[i], weigh, scale);
-	}
-	globfree(&found);
-}
-
 bool filesize_measure(const Site *site, const GPtrArray *patterns, const GPtrArray *sections,
 		      double *bytes, GError **error)
 {
@@ -125,7 +87,7 @@ bool filesize_measure(const Site *site, const GPtrArray *patterns, const GPtrArr
 	elf_version(EV_CURRENT);
 	ptr_array_each (const char, pattern, patterns) {
 		scale.matches = 0;
-		weigh_matches(&scale, site->dir, pattern);
+		matching_walk(site->dir, pattern, weigh, &scale);
 		if (!scale.matches)
 			return error_fail(error, ERROR_RUN,
 					  "no file matches '%s' after the build; give its path "

@@ -44,8 +44,7 @@ bool series_selected(const char *const *names, const char *name)
 {
 	for (const char *const *wanted = names; wanted && *wanted; wanted++) {
 		size_t length = strlen(*wanted);
-		if (!strncmp(name, *wanted, length) &&
-		    (!name[length] || (name[length] == '/' && !strchr(*wanted, '/'))))
+		if (!strncmp(name, *wanted, length) && (!name[length] || name[length] == '/'))
 			return true;
 	}
 	return !names;

@@ -61,8 +61,8 @@ void measurement_retract(Store *store, const char *commit, const Measurement *me
 			 const char *reason);
 
 /*
- * The commit's measurements that stand, pooled, latest first. `names` selects series by name or
- * by experiment; NULL takes all.
+ * The commit's measurements that stand, pooled, latest first. `names` selects series by name, or
+ * by the part before one of its slashes; NULL takes all.
  */
 GPtrArray *measurements_read(Store *store, const char *commit, const char *const *names,
 			     GError **error);

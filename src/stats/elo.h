@@ -2,10 +2,7 @@
 #ifndef CRUCIBLE_STATS_ELO_H
 #define CRUCIBLE_STATS_ELO_H
 
-#include <glib.h>
-#include <stdbool.h>
-
-#define ELO_UNIT "Elo"
+#include "base/units.h"
 
 /* Normalized Elo for a lead of one deviation of a pair's points. */
 #define NORMALIZED_SCALE (800 / G_LN10 / G_SQRT2)
