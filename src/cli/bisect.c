@@ -1,10 +1,13 @@
 #include "cli/cli.h"
 
+#include <string.h>
+
 #include "base/containers.h"
 #include "base/interrupt.h"
 #include "base/text.h"
 #include "cli/flags.h"
-#include "cli/present.h"
+#include "cli/present_campaign.h"
+#include "jobs/suite.h"
 #include "view/regressions.h"
 
 typedef struct {
@@ -59,6 +62,8 @@ static Summary *choose_configured(Cli *cli, const Options *options, const char *
 				  GError **error)
 {
 	const Config *config = cli->session.config;
+	const Summary *report = name ? config_report(config, name) : NULL;
+	name = report ? report->name : name;
 	const Summary *named = name ? config_summary(config, name) : NULL;
 	if (options->regression && (!named || !named->experiment)) {
 		refuse_regression(options->regression, error);
@@ -100,28 +105,42 @@ static bool follow_series(Summary *summary, const Series *series, GError **error
 			  series->name, unit_describe(series->unit), unit);
 }
 
+/* Without a config, a benchmark's report is named by the first two parts of its own name. */
+static Summary *choose_from_flags(Cli *cli, const Options *options, const char *name,
+				  GError **error)
+{
+	bool report = options->recipe.executor == EXECUTOR_REPORT;
+	const char *first = name && report ? strchr(name, '/') : NULL;
+	const char *second = first ? strchr(first + 1, '/') : NULL;
+	g_autofree char *own = second ? g_strndup(name, (gsize)(second - name)) : g_strdup(name);
+	cli->session.config = recipe_flags_config(&options->recipe, own, error);
+	Summary *summary = cli->session.config ? cli->session.config->summaries->pdata[0] : NULL;
+	bool follows = summary && options->regression && !report;
+	return !follows || follow_series(summary, &options->regression->move.series, error)
+		       ? summary
+		       : NULL;
+}
+
 static Subject *prepare(Cli *cli, Runner *runner, const Options *options, GError **error)
 {
 	Session *session = &cli->session;
 	const char *name = options->regression ? options->regression->move.series.name
 			   : cli->args[0]      ? cli->args[0]
 					       : engine_series(options->engine);
-	if (!options->recipe.complete) {
-		Summary *summary = session_load_config(session, error)
-					   ? choose_configured(cli, options, name, error)
-					   : NULL;
-		return summary ? runner_prepare(runner, summary,
-						config_threshold(session->config, summary), error)
-			       : NULL;
-	}
-	session->config = recipe_flags_config(&options->recipe, name, error);
-	if (!session->config)
+	bool configured = !options->recipe.complete;
+	if (configured && !session_load_config(session, error))
 		return NULL;
-	Summary *summary = session->config->summaries->pdata[0];
-	if (options->regression &&
-	    !follow_series(summary, &options->regression->move.series, error))
+	const Summary *summary =
+		(configured ? choose_configured : choose_from_flags)(cli, options, name, error);
+	if (!summary)
 		return NULL;
-	return runner_prepare(runner, summary, summary->threshold, error);
+	Subject *subject = runner_prepare(runner, summary,
+					  configured ? config_threshold(session->config, summary)
+						     : summary->threshold,
+					  error);
+	return subject && name && config_report(session->config, name)
+		       ? suite_find(runner, subject, name)
+		       : subject;
 }
 
 static bool parse_rules(const Options *options, HuntRequest *request, GError **error)
@@ -170,15 +189,20 @@ static bool hunt(Cli *cli, const Options *options, GError **error)
 			    options->regression->id, options->regression->move.series.platform,
 			    request.subject->series.platform);
 	interrupt_defer();
-	g_autoptr(HuntReport) report = hunting_run(runner, &request, error);
-	if (!report)
+	g_autoptr(GArray) campaign = campaign_around(runner, &request, error);
+	g_autoptr(cJSON) hunts = cJSON_CreateArray();
+	if (!campaign || !present_campaign(cli, runner, campaign, hunts, error))
 		return false;
-	cli->status = report->record->culprits->len ? EXIT_DONE : EXIT_NEGATIVE;
+	const cJSON *each;
+	cli->status = EXIT_NEGATIVE;
+	cJSON_ArrayForEach (each, hunts)
+		if (cJSON_GetArraySize(json_get(each, "culprits")))
+			cli->status = EXIT_DONE;
 	if (!cli->json)
-		return present_hunt(&cli->out, report, error);
-	if (report->failure)
-		session_say(&cli->session, SAY_NOTICE, "%s", report->failure);
-	out_json(&cli->out, hunt_report_document(report));
+		return true;
+	cJSON *first = cJSON_DetachItemFromArray(hunts, 0);
+	json_put(first, "group", g_steal_pointer(&hunts));
+	out_json(&cli->out, first);
 	return true;
 }
 

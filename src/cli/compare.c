@@ -177,14 +177,14 @@ static cJSON *document(const ComparingRequest *request, const Runner *runner, Co
 static bool compare(Cli *cli, Runner *runner, const ComparingRequest *request,
 		    const GPtrArray *subjects, GError **error)
 {
-	g_autoptr(GArray) contrasts = array_new(Contrast);
-	g_array_set_clear_func(contrasts, (GDestroyNotify)contrast_release);
-	ptr_array_each (Subject, subject, subjects)
-		g_array_append_val(contrasts, ((Contrast){ subject }));
+	g_autoptr(GArray) contrasts = contrasts_new();
 	Cost start = runner_cost(runner, (Cost){ 0 });
 	interrupt_defer();
-	bool compared = comparing_run(runner, request, array_data(Contrast, contrasts),
-				      (int)contrasts->len, error);
+	bool compared = true;
+	ptr_array_each (Subject, subject, subjects)
+		compared = compared && contrasts_add(contrasts, runner, subject, request, error);
+	compared = compared && comparing_run(runner, request, array_data(Contrast, contrasts),
+					     (int)contrasts->len, error);
 	if (compared && cli->json)
 		out_json(&cli->out, document(request, runner, start, contrasts));
 	else if (compared)

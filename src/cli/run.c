@@ -6,6 +6,7 @@
 #include "base/interrupt.h"
 #include "cli/flags.h"
 #include "cli/present.h"
+#include "cli/present_campaign.h"
 #include "jobs/survey.h"
 #include "view/documents.h"
 
@@ -76,35 +77,6 @@ static void print_results(Cli *cli, const GArray *results, cJSON *document)
 	output_flush(&cli->out);
 }
 
-static bool hunt_result(Cli *cli, Runner *runner, const SurveyResult *result, cJSON *hunts,
-			GError **error)
-{
-	g_autoptr(Ledger) ledger = ledger_load(cli->session.store, error);
-	const Regression *regression =
-		ledger ? ledger_get(ledger, result->assessment.regression) : NULL;
-	if (!regression || !hunting_is_due(cli->session.repo, regression))
-		return ledger != NULL;
-	const Move *move = &regression->move;
-	HuntRequest request = { result->subject,
-				move->baseline.commit,
-				move->detected.commit,
-				{ .automatic = hunting_is_for_limit(move),
-				  .confidence = DEFAULT_CONFIDENCE } };
-	if (result->subject->openings)
-		request.budget.seconds = result->subject->summary->budget;
-	session_say(&cli->session, SAY_NOTICE, "hunting %s", regression->id);
-	g_autoptr(HuntReport) report = hunting_run(runner, &request, error);
-	if (!report)
-		return false;
-	cJSON_AddItemToArray(hunts, hunt_report_document(report));
-	if (cli->json)
-		return true;
-	out_blank(&cli->out);
-	bool printed = present_hunt(&cli->out, report, error);
-	output_flush(&cli->out);
-	return printed;
-}
-
 static bool put_regressions(const Cli *cli, const GArray *results, cJSON *document, GError **error)
 {
 	g_autoptr(Ledger) ledger = ledger_load(cli->session.store, error);
@@ -124,13 +96,12 @@ static bool report(Cli *cli, Runner *runner, const GArray *results, bool hunt, G
 	g_autoptr(cJSON) document = cJSON_CreateObject();
 	print_results(cli, results, document);
 	cJSON *hunts = json_put(document, "hunts", cJSON_CreateArray());
-	array_each (SurveyResult, result, results) {
-		bool wanted =
-			hunt && result->assessment.regression && result->subject->summary->bisect;
-		if (wanted && interrupt_check(NULL) &&
-		    !hunt_result(cli, runner, result, hunts, error))
-			return false;
-	}
+	g_autoptr(GArray) campaign =
+		hunt ? campaign_for_results(runner, results, error) : array_new(HuntRequest);
+	if (campaign && campaign->len && !cli->json)
+		out_blank(&cli->out);
+	if (!campaign || !present_campaign(cli, runner, campaign, hunts, error))
+		return false;
 	if (cli->json && !put_regressions(cli, results, document, error))
 		return false;
 	if (cli->json)

@@ -1,6 +1,7 @@
 #include "jobs/comparing.h"
 
 #include "base/containers.h"
+#include "jobs/suite.h"
 
 #define GLANCE_ROUNDS 12
 
@@ -19,6 +20,43 @@ void contrast_release(Contrast *contrast)
 {
 	g_clear_error(&contrast->failure);
 	contest_release(&contrast->contest);
+}
+
+GArray *contrasts_new(void)
+{
+	GArray *contrasts = array_new(Contrast);
+	g_array_set_clear_func(contrasts, (GDestroyNotify)contrast_release);
+	return contrasts;
+}
+
+bool contrasts_add(GArray *contrasts, Runner *runner, Subject *subject,
+		   const ComparingRequest *request, GError **error)
+{
+	if (!subject->benchmarks) {
+		g_array_append_val(contrasts, ((Contrast){ subject }));
+		return true;
+	}
+	g_autoptr(GPtrArray) before = suite_list(runner, subject, request->base, false, error);
+	g_autoptr(GPtrArray) after =
+		before ? suite_list(runner, subject, request->head, false, error) : NULL;
+	if (!after)
+		return false;
+	guint common = 0;
+	ptr_array_each (Subject, benchmark, after) {
+		if (!g_ptr_array_find(before, benchmark, NULL))
+			continue;
+		g_array_append_val(contrasts, ((Contrast){ benchmark }));
+		common++;
+	}
+	if (common && common < MAX(before->len, after->len))
+		session_say(runner->session, SAY_NOTICE,
+			    "%s: leaving out the benchmarks that only one side has: %u",
+			    subject->series.name, before->len + after->len - 2 * common);
+	return common ||
+	       error_fail(
+		       error, ERROR_INPUT,
+		       "the two commits share no benchmark of '%s'; 'overlay' gives both today's",
+		       subject->series.name);
 }
 
 const char *contrast_verdict(const Contrast *contrast)

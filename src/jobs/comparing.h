@@ -34,6 +34,13 @@ typedef struct {
 		*games; /* for engines; NULL: a test of the threshold, at that confidence */
 } ComparingRequest;
 
+/* An array of Contrast, which releases them. */
+GArray *contrasts_new(void);
+
+/* Appends one for the subject or, if it is a report, for each benchmark that both commits have. */
+bool contrasts_add(GArray *contrasts, Runner *runner, Subject *subject,
+		   const ComparingRequest *request, GError **error);
+
 /* Fills in each contrast, which has its subject set. The samples are left waiting in the runner. */
 bool comparing_run(Runner *runner, const ComparingRequest *request, Contrast *contrasts, int count,
 		   GError **error);

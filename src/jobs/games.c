@@ -19,7 +19,7 @@ int games_open(const Repo *repo, const char *series)
 		g_strdup_printf("%s/%018" G_GINT64_FORMAT "-XXXXXX.pgn",
 				folder ? folder : repo->state_dir, g_get_real_time());
 	int fd = g_mkstemp_full(path, O_WRONLY | O_APPEND | O_CLOEXEC, 0666);
-	dprintf(fd, HEADER "%s\n", series);
+	dprintf(fd, "%s%s\n", HEADER, series);
 	return fd;
 }
 

@@ -1,6 +1,7 @@
 #include "measure/harness.h"
 
 #include <fcntl.h>
+#include <stdint.h>
 #include <string.h>
 
 #include "base/containers.h"
