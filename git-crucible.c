@@ -29,6 +29,12 @@ static const Subcommand commands[] = {
 	  cmd_resolve },
 	{ "reopen", "REGRESSION [OPTION...]", "open a resolved regression again", cmd_reopen },
 	{ "retract", "SERIES [OPTION...]", "withdraw a commit's measurement", cmd_retract },
+	{ "push", "[REMOTE] [OPTION...]", "send the notes to a remote", cmd_push },
+	{ "fetch", "[REMOTE] [OPTION...]", "bring in the notes of a remote", cmd_fetch },
+	{ "sync", "[REMOTE] [OPTION...]", "fetch the notes, then push them", cmd_sync },
+	{ "hook", "install|uninstall [OPTION...]", "measure each commit, and share along with git",
+	  cmd_hook },
+	{ "doctor", "[OPTION...]", "check the set-up, and name the fix for each fault", cmd_doctor },
 };
 
 static void print_usage(FILE *to)

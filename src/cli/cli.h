@@ -76,5 +76,10 @@ bool cmd_resolve(Cli *cli, GError **error);
 bool cmd_retract(Cli *cli, GError **error);
 bool cmd_run(Cli *cli, GError **error);
 bool cmd_show(Cli *cli, GError **error);
+bool cmd_doctor(Cli *cli, GError **error);
+bool cmd_fetch(Cli *cli, GError **error);
+bool cmd_hook(Cli *cli, GError **error);
+bool cmd_push(Cli *cli, GError **error);
+bool cmd_sync(Cli *cli, GError **error);
 
 #endif
