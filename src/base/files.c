@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -59,11 +60,38 @@ bool files_make_directory(const char *path, int mode, GError **error)
 	return !g_mkdir_with_parents(path, mode) || error_fail_errno(error, "create", path);
 }
 
-bool files_write(const char *path, const char *text, GError **error)
+static int by_text(const void *a, const void *b)
+{
+	return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+bool files_write_bytes(const char *path, const char *bytes, size_t length, GError **error)
 {
 	/* Overwriting would make ext4 flush the file to disk first. */
 	unlink(path);
-	return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, error);
+	return g_file_set_contents_full(path, bytes, (gssize)length, G_FILE_SET_CONTENTS_NONE, 0666,
+					error);
+}
+
+bool files_write(const char *path, const char *text, GError **error)
+{
+	return files_write_bytes(path, text, strlen(text), error);
+}
+
+char *files_read(const char *path)
+{
+	char *text = NULL;
+	return g_file_get_contents(path, &text, NULL, NULL) ? text : g_strdup("");
+}
+
+GPtrArray *files_list(const char *path)
+{
+	GPtrArray *names = ptr_array_owning(g_free);
+	g_autoptr(GDir) dir = g_dir_open(path, 0, NULL);
+	for (const char *name; dir && (name = g_dir_read_name(dir));)
+		g_ptr_array_add(names, g_strdup(name));
+	g_ptr_array_sort(names, by_text);
+	return names;
 }
 
 Lock *lock_take(const char *path, LockFlags flags, GError **error)

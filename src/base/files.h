@@ -22,6 +22,13 @@ bool files_make_directory(const char *path, int mode, GError **error);
 
 /* Writes a small file in place, with no promise about crashes: for disposable state. */
 bool files_write(const char *path, const char *text, GError **error);
+bool files_write_bytes(const char *path, const char *bytes, size_t length, GError **error);
+
+/* A small file's text, or "" if it cannot be read. The caller frees it. */
+char *files_read(const char *path);
+
+/* The names in a directory, sorted; none if it cannot be read. The array owns them. */
+GPtrArray *files_list(const char *path);
 
 /* A lock on a file, which dies with the process. Children do not inherit it. */
 typedef struct Lock Lock;

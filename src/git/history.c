@@ -101,14 +101,14 @@ char *history_input(const GPtrArray *commits)
 GPtrArray *history_list(const char *const *revisions, const char *input, GError **error)
 {
 	g_auto(GStrv) args = rev_list_arguments((const char *[]){ NULL }, revisions);
-	g_autofree char *list = git_output((const char *const *)args, input, error);
-	if (!list)
-		return NULL;
-	g_autofree char **lines = g_strsplit(list, "\n", -1);
-	GPtrArray *ids = ptr_array_owning(g_free);
-	for (char **line = lines; *line; line++)
-		g_ptr_array_add(ids, *line);
-	return ids;
+	return git_lines((const char *const *)args, input, error);
+}
+
+bool history_reaches(const char *tip, const char *ancestor)
+{
+	return git_run(&(Process){ .argv = GIT_ARGS("--no-replace-objects", "merge-base",
+						    "--is-ancestor", ancestor, tip) },
+		       NULL);
 }
 
 GPtrArray *history_present(const GPtrArray *commits, GError **error)

@@ -38,6 +38,9 @@ const char *history_id(const History *history, int node);
 /* The commits of `revisions`, newest first. The array owns them. */
 GPtrArray *history_list(const char *const *revisions, const char *input, GError **error);
 
+/* Whether this clone can tell that `ancestor` is `tip` or one of its ancestors. */
+bool history_reaches(const char *tip, const char *ancestor);
+
 /* Those of `commits` that this clone has. The array owns them. */
 GPtrArray *history_present(const GPtrArray *commits, GError **error);
 

@@ -5,9 +5,12 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "git/plumbing.h"
 
 struct Objects {
-	git_odb *odb;
+	size_t digits;
+	git_odb *odb; /* or else: */
+	Plumbing *plumbing;
 };
 
 static const git_object_t types[] = { GIT_OBJECT_COMMIT, GIT_OBJECT_TREE, GIT_OBJECT_BLOB };
@@ -43,85 +46,121 @@ GThread *objects_warm_up(void)
 
 Objects *objects_open(const Repo *repo, GError **error)
 {
+	g_autofree Objects *objects = g_new0(Objects, 1);
+	objects->digits = repo->sha256 ? ID_DIGITS : GIT_OID_HEXSZ;
+	if (repo->sha256) {
+		objects->plumbing = plumbing_new();
+		return g_steal_pointer(&objects);
+	}
 	objects_start_library();
 	git_libgit2_opts(GIT_OPT_ENABLE_FSYNC_GITDIR, 1);
 	/* zlib's checksum already covers what is read, and hashing it again doubles the time. */
 	git_libgit2_opts(GIT_OPT_ENABLE_STRICT_HASH_VERIFICATION, 0);
-	git_odb *odb;
-	if (git_odb_open(&odb, repo->objects_dir)) {
-		error_set(error, ERROR_SYSTEM, "cannot open '%s': %s", repo->objects_dir,
-			  last_error());
-		return NULL;
-	}
-	Objects *objects = g_new(Objects, 1);
-	objects->odb = odb;
-	return objects;
+	if (!git_odb_open(&objects->odb, repo->objects_dir))
+		return g_steal_pointer(&objects);
+	error_set(error, ERROR_SYSTEM, "cannot open '%s': %s", repo->objects_dir, last_error());
+	return NULL;
 }
 
 void objects_free(Objects *objects)
 {
-	if (objects)
-		git_odb_free(objects->odb);
+	if (!objects)
+		return;
+	git_odb_free(objects->odb);
+	plumbing_free(objects->plumbing);
 	g_free(objects);
+}
+
+size_t objects_id_digits(const Objects *objects)
+{
+	return objects->digits;
+}
+
+/* As plumbing_read(). */
+static bool library_read(git_odb *odb, const char *id, ObjectType type, GBytes **content,
+			 GError **error)
+{
+	git_oid oid;
+	git_odb_object *object;
+	if (git_oid_fromstr(&oid, id) || git_odb_read(&object, odb, &oid))
+		return error_fail(error, ERROR_SYSTEM, "%s", last_error());
+	*content =
+		g_bytes_new_with_free_func(git_odb_object_data(object), git_odb_object_size(object),
+					   (GDestroyNotify)git_odb_object_free, object);
+	if (git_odb_object_type(object) != types[type] ||
+	    g_bytes_get_size(*content) > LIMIT_OBJECT_BYTES)
+		g_clear_pointer(content, g_bytes_unref);
+	return true;
 }
 
 GBytes *objects_read(Objects *objects, const char *id, ObjectType type, GError **error)
 {
-	git_oid oid;
-	git_odb_object *object;
-	if (git_oid_fromstr(&oid, id) || git_odb_read(&object, objects->odb, &oid)) {
+	g_autoptr(GError) failure = NULL;
+	GBytes *content = NULL;
+	if (!(objects->odb ? library_read(objects->odb, id, type, &content, &failure)
+			   : plumbing_read(objects->plumbing, id, type, &content, &failure)))
 		error_set(error, ERROR_SYSTEM,
 			  "cannot read object %s: %s\ncheck the repository with 'git fsck'; in a "
 			  "partial clone, fetch the notes with '--refetch --no-filter'",
-			  id, last_error());
-		return NULL;
-	}
-	g_autoptr(GBytes) bytes =
-		g_bytes_new_with_free_func(git_odb_object_data(object), git_odb_object_size(object),
-					   (GDestroyNotify)git_odb_object_free, object);
-	if (git_odb_object_type(object) != types[type] ||
-	    g_bytes_get_size(bytes) > LIMIT_OBJECT_BYTES) {
+			  id, failure->message);
+	else if (!content)
 		error_set(
 			error, ERROR_SYSTEM,
 			"object %s is not a %s of at most %zu MiB; look at it with 'git cat-file'",
-			id, git_object_type2string(types[type]), LIMIT_OBJECT_BYTES / MIB);
-		return NULL;
-	}
-	return g_steal_pointer(&bytes);
+			id, object_type_names[type], LIMIT_OBJECT_BYTES / MIB);
+	return content;
+}
+
+static bool library_write(git_odb *odb, ObjectType type, const GString *content, ObjectId *id,
+			  GError **error)
+{
+	git_oid oid;
+	if (git_odb_write(&oid, odb, content->str, content->len, types[type]))
+		return error_fail(error, ERROR_SYSTEM, "%s", last_error());
+	id_from_bytes(id, oid.id, GIT_OID_RAWSZ);
+	return true;
 }
 
 bool objects_write(Objects *objects, ObjectType type, const GString *content, ObjectId *id,
 		   GError **error)
 {
-	git_oid oid;
+	g_autoptr(GError) failure = NULL;
 	if (content->len > LIMIT_OBJECT_BYTES)
 		return error_fail(error, ERROR_INPUT,
 				  "a note would grow past %zu MiB; record fewer samples per commit",
 				  LIMIT_OBJECT_BYTES / MIB);
-	if (git_odb_write(&oid, objects->odb, content->str, content->len, types[type]))
-		return error_fail(error, ERROR_SYSTEM,
-				  "cannot write to the repository: %s\ncheck its permissions and "
-				  "free space",
-				  last_error());
-	id_from_bytes(id, oid.id);
-	return true;
+	return (objects->odb ? library_write(objects->odb, type, content, id, &failure)
+			     : plumbing_write(objects->plumbing, type, content, id, &failure)) ||
+	       error_fail(
+		       error, ERROR_SYSTEM,
+		       "cannot write to the repository: %s\ncheck its permissions and free space",
+		       failure->message);
 }
 
 bool id_is_valid(const char *text)
 {
-	return text && text_is_hex(text, ID_DIGITS) && !text[ID_DIGITS];
+	return text && text_is_hex(text, GIT_OID_HEXSZ) &&
+	       (!text[GIT_OID_HEXSZ] || strlen(text) == ID_DIGITS);
 }
 
-void id_from_bytes(ObjectId *id, const unsigned char *bytes)
+void id_set(ObjectId *id, const char *hex)
 {
-	git_oid oid;
-	git_oid_fromraw(&oid, bytes);
-	git_oid_tostr(id->hex, sizeof id->hex, &oid);
+	g_strlcpy(id->hex, hex, sizeof id->hex);
+}
+
+void id_from_bytes(ObjectId *id, const unsigned char *bytes, size_t count)
+{
+	static const char digits[] = "0123456789abcdef";
+	for (size_t i = 0; i < count; i++) {
+		id->hex[2 * i] = digits[bytes[i] >> 4];
+		id->hex[2 * i + 1] = digits[bytes[i] & 15];
+	}
+	id->hex[2 * count] = '\0';
 }
 
 void id_append_bytes(GString *out, const ObjectId *id)
 {
-	git_oid oid;
-	git_oid_fromstr(&oid, id->hex);
-	g_string_append_len(out, (const char *)oid.id, ID_BYTES);
+	for (const char *pair = id->hex; *pair; pair += 2)
+		g_string_append_c(out, (char)(g_ascii_xdigit_value(pair[0]) * 16 +
+					      g_ascii_xdigit_value(pair[1])));
 }

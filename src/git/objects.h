@@ -1,11 +1,15 @@
-/* Raw objects in and out of the object database: the only user of libgit2's object layer. */
+/*
+ * Raw objects in and out of the object database: the only user of libgit2's object layer. That
+ * cannot read SHA-256 objects, which go through git's plumbing instead.
+ */
 #ifndef CRUCIBLE_GIT_OBJECTS_H
 #define CRUCIBLE_GIT_OBJECTS_H
 
 #include "git/repo.h"
 
-#define ID_BYTES 20
-#define ID_DIGITS 40
+/* The most that an id has: those of SHA-256. */
+#define ID_BYTES 32
+#define ID_DIGITS 64
 
 typedef struct {
 	char hex[ID_DIGITS + 1];
@@ -24,6 +28,9 @@ GThread *objects_warm_up(void);
 Objects *objects_open(const Repo *repo, GError **error);
 void objects_free(Objects *objects);
 
+/* How many digits this repository's ids have. */
+size_t objects_id_digits(const Objects *objects);
+
 /* An object's content, which must be of `type` and within LIMIT_OBJECT_BYTES. */
 GBytes *objects_read(Objects *objects, const char *id, ObjectType type, GError **error);
 
@@ -34,7 +41,8 @@ bool objects_write(Objects *objects, ObjectType type, const GString *content, Ob
 /* Whether `text` has the form of a full id. */
 bool id_is_valid(const char *text);
 
-void id_from_bytes(ObjectId *id, const unsigned char *bytes);
+void id_set(ObjectId *id, const char *hex);
+void id_from_bytes(ObjectId *id, const unsigned char *bytes, size_t count);
 void id_append_bytes(GString *out, const ObjectId *id);
 
 #endif

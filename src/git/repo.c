@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "base/containers.h"
-#include "base/files.h"
 #include "base/interrupt.h"
+#include "base/text.h"
 
 static const char *subcommand(const char *const *args)
 {
@@ -49,15 +49,31 @@ char *git_output(const char *const *args, const char *input, GError **error)
 	return g_strchomp(g_string_free(g_steal_pointer(&out), FALSE));
 }
 
+GPtrArray *git_split_lines(const char *text)
+{
+	g_autofree char **split = g_strsplit(text, "\n", -1);
+	GPtrArray *lines = ptr_array_owning(g_free);
+	for (char **line = split; *line; line++)
+		g_ptr_array_add(lines, *line);
+	return lines;
+}
+
+GPtrArray *git_lines(const char *const *args, const char *input, GError **error)
+{
+	g_autofree char *text = git_output(args, input, error);
+	return text ? git_split_lines(text) : NULL;
+}
+
 Repo *repo_open(GError **error)
 {
-	enum { FORMAT, SHALLOW, INSIDE, COMMON, OBJECTS, REST };
+	enum { FORMAT, SHALLOW, INSIDE, OWN, COMMON, OBJECTS, REST };
 	g_autoptr(GError) failure = NULL;
-	g_autofree char *answer = git_output(
-		GIT_ARGS("rev-parse", "--show-object-format", "--is-shallow-repository",
-			 "--is-inside-work-tree", "--path-format=absolute", "--git-common-dir",
-			 "--git-path", "objects", "--local-env-vars", "--show-cdup"),
-		NULL, &failure);
+	g_autofree char *answer =
+		git_output(GIT_ARGS("rev-parse", "--show-object-format", "--is-shallow-repository",
+				    "--is-inside-work-tree", "--path-format=absolute", "--git-dir",
+				    "--git-common-dir", "--git-path", "objects", "--local-env-vars",
+				    "--show-cdup"),
+			   NULL, &failure);
 	g_auto(GStrv) lines = g_strsplit(answer ? answer : "", "\n", -1);
 	if (g_strv_length(lines) <= REST) {
 		error_set(error, ERROR_INPUT,
@@ -65,14 +81,10 @@ Repo *repo_open(GError **error)
 			  failure ? failure->message : "git gave an unexpected answer");
 		return NULL;
 	}
-	if (strcmp(lines[FORMAT], "sha1") != 0) {
-		error_set(error, ERROR_INPUT,
-			  "this repository names its objects by %s, and only sha1 is supported",
-			  lines[FORMAT]);
-		return NULL;
-	}
 	Repo *repo = g_new0(Repo, 1);
 	repo->shallow = !strcmp(lines[SHALLOW], "true");
+	repo->sha256 = !strcmp(lines[FORMAT], "sha256");
+	repo->git_dir = g_strdup(lines[OWN]);
 	repo->common_dir = g_strdup(lines[COMMON]);
 	repo->objects_dir = g_strdup(lines[OBJECTS]);
 	repo->state_dir = g_build_filename(repo->common_dir, "crucible", NULL);
@@ -91,6 +103,7 @@ void repo_free(Repo *repo)
 	if (!repo)
 		return;
 	g_free(repo->common_dir);
+	g_free(repo->git_dir);
 	g_free(repo->objects_dir);
 	g_free(repo->work_tree);
 	g_free(repo->state_dir);
@@ -125,6 +138,11 @@ const char *repo_config(Repo *repo, const char *key, const char *fallback)
 {
 	const char *value = g_hash_table_lookup(config_of(repo), key);
 	return value ? value : fallback;
+}
+
+bool repo_config_is_true(Repo *repo, const char *key)
+{
+	return text_index(GIT_ARGS("true", "yes", "on", "1"), repo_config(repo, key, "")) >= 0;
 }
 
 char *repo_config_lines(Repo *repo, const char *const *prefixes)
@@ -190,8 +208,30 @@ bool repo_is_dirty(const Repo *repo)
 	return changes && *changes;
 }
 
+char *repo_top_file(const Repo *repo, const char *name)
+{
+	g_autofree char *path =
+		g_build_filename(repo->work_tree ? repo->work_tree : repo->state_dir, name, NULL);
+	if (repo->work_tree)
+		return g_file_test(path, G_FILE_TEST_EXISTS) ? g_steal_pointer(&path) : NULL;
+	g_autofree char *blob = g_strconcat("HEAD:", name, NULL);
+	g_autoptr(GString) text = g_string_new("");
+	Process git = { .argv = GIT_ARGS("cat-file", "blob", blob), .out = sink_string(text) };
+	return git_run(&git, NULL) && files_make_directory(repo->state_dir, 0777, NULL) &&
+			       g_file_set_contents(path, text->str, (gssize)text->len, NULL)
+		       ? g_steal_pointer(&path)
+		       : NULL;
+}
+
 char *repo_state_folder(const Repo *repo, const char *name, GError **error)
 {
 	g_autofree char *path = g_build_filename(repo->state_dir, name, NULL);
 	return files_make_directory(path, 0777, error) ? g_steal_pointer(&path) : NULL;
+}
+
+Lock *repo_lock(const Repo *repo, const char *name, LockFlags flags, GError **error)
+{
+	g_autofree char *folder = repo_state_folder(repo, "locks", error);
+	g_autofree char *path = folder ? g_build_filename(folder, name, NULL) : NULL;
+	return path ? lock_take(path, flags, error) : NULL;
 }

@@ -3,17 +3,16 @@
 #include <string.h>
 
 #include "base/containers.h"
-#include "base/files.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "notes/tree.h"
+#include "git/history.h"
+#include "notes/merge.h"
 
 #define ID_LENGTH 16
 #define MOST_ATTEMPTS 200
 #define ANONYMOUS "git crucible <>"
 
-static const char *const ref_names[] = { "refs/notes/crucible/measurements",
-					 "refs/notes/crucible/regressions" };
+const char *const notes_ref_names[] = { "measurements", "regressions", NULL };
 
 typedef struct {
 	ObjectId commit, tree; /* empty if the ref does not exist; `tree` until it is needed */
@@ -24,34 +23,60 @@ struct Store {
 	Objects *objects; /* opened at first use, which takes milliseconds */
 	NoteTrees *trees;
 	Tip tips[NOTES_REFS];
+	GArray *fetched;
 	GPtrArray *added[NOTES_REFS]; /* cJSON */
 	GHashTable *unreadable;       /* hashes of lines */
 };
 
-static bool read_tips(Tip tips[NOTES_REFS], GError **error)
+static Fetched *fetched_in(GArray *all, const char *folder)
 {
-	g_autofree char *list =
-		git_output(GIT_ARGS("for-each-ref", "--format=%(refname) %(objectname)",
-				    ref_names[0], ref_names[1]),
-			   NULL, error);
-	for (int ref = 0; list && ref < NOTES_REFS; ref++) {
-		g_autofree char *label = g_strconcat(ref_names[ref], " ", NULL);
-		const char *line = strstr(list, label);
-		tips[ref] = (Tip){ 0 };
-		if (line)
-			g_strlcpy(tips[ref].commit.hex, line + strlen(label), sizeof(ObjectId));
+	array_each (Fetched, fetched, all)
+		if (fetched->folder == folder)
+			return fetched;
+	g_array_append_val(all, ((Fetched){ folder }));
+	return &array_data(Fetched, all)[all->len - 1];
+}
+
+/* Takes a line "ID NAME". */
+static void take_ref(Store *store, char *line)
+{
+	char *name = strchr(line, ' '), *leaf = strrchr(line, '/');
+	int ref = name && leaf ? text_index(notes_ref_names, leaf + 1) : -1;
+	if (ref < 0 || strcmp(leaf + 1, notes_ref_names[ref]) != 0)
+		return;
+	*name++ = *leaf = '\0';
+	if (g_str_has_prefix(name, TRACKING_PREFIX)) {
+		const char *folder = g_intern_string(name + strlen(TRACKING_PREFIX));
+		id_set(&fetched_in(store->fetched, folder)->tips[ref], line);
+	} else if (strlen(name) + 1 == strlen(NOTES_PREFIX)) {
+		id_set(&store->tips[ref].commit, line);
 	}
-	return list != NULL;
+}
+
+bool store_refresh(Store *store, GError **error)
+{
+	g_autoptr(GPtrArray) lines =
+		git_lines(GIT_ARGS("for-each-ref", "--format=%(objectname) %(refname)",
+				   NOTES_PREFIX, TRACKING_PREFIX),
+			  NULL, error);
+	if (!lines)
+		return false;
+	memset(store->tips, 0, sizeof store->tips);
+	g_array_set_size(store->fetched, 0);
+	ptr_array_each (char, line, lines)
+		take_ref(store, line);
+	return true;
 }
 
 Store *store_open(Repo *repo, GError **error)
 {
 	g_autoptr(Store) store = g_new0(Store, 1);
 	store->repo = repo;
+	store->fetched = array_new(Fetched);
 	store->unreadable = g_hash_table_new(NULL, NULL);
 	for (int ref = 0; ref < NOTES_REFS; ref++)
 		store->added[ref] = ptr_array_owning(cJSON_Delete);
-	return read_tips(store->tips, error) ? g_steal_pointer(&store) : NULL;
+	return store_refresh(store, error) ? g_steal_pointer(&store) : NULL;
 }
 
 void store_free(Store *store)
@@ -62,6 +87,7 @@ void store_free(Store *store)
 	objects_free(store->objects);
 	for (int ref = 0; ref < NOTES_REFS; ref++)
 		g_ptr_array_unref(store->added[ref]);
+	g_array_unref(store->fetched);
 	g_hash_table_unref(store->unreadable);
 	g_free(store);
 }
@@ -71,13 +97,23 @@ bool store_is_empty(const Store *store, NotesRef ref)
 	return !*store->tips[ref].commit.hex;
 }
 
+const char *store_tip(const Store *store, NotesRef ref)
+{
+	return store->tips[ref].commit.hex;
+}
+
+const GArray *store_fetched(const Store *store)
+{
+	return store->fetched;
+}
+
 size_t store_unreadable(const Store *store)
 {
 	return g_hash_table_size(store->unreadable);
 }
 
-/* Opens the object database, and finds the tree of the ref's tip if it has one. */
-static bool load_tree(Store *store, NotesRef ref, GError **error)
+/* Opens the object database, and finds the tree of the tip if there is one. */
+static bool load_tree(Store *store, Tip *tip, GError **error)
 {
 	if (!store->objects) {
 		store->objects = objects_open(store->repo, error);
@@ -85,18 +121,19 @@ static bool load_tree(Store *store, NotesRef ref, GError **error)
 			return false;
 		store->trees = note_trees_new(store->objects);
 	}
-	Tip *tip = &store->tips[ref];
 	if (!*tip->commit.hex || *tip->tree.hex)
 		return true;
 	g_autoptr(GBytes) commit =
 		objects_read(store->objects, tip->commit.hex, OBJECT_COMMIT, error);
 	if (!commit)
 		return false;
-	if (g_bytes_get_size(commit) <= strlen("tree ") + ID_DIGITS)
-		return error_fail(error, ERROR_SYSTEM, "'%s' is damaged; run 'git fsck'",
-				  ref_names[ref]);
+	size_t digits = objects_id_digits(store->objects);
+	if (g_bytes_get_size(commit) <= strlen("tree ") + digits)
+		return error_fail(error, ERROR_SYSTEM,
+				  "the notes commit %s is damaged; run 'git fsck'",
+				  tip->commit.hex);
 	memcpy(tip->tree.hex, (const char *)g_bytes_get_data(commit, NULL) + strlen("tree "),
-	       ID_DIGITS);
+	       digits);
 	return true;
 }
 
@@ -116,32 +153,36 @@ static bool may_mention(const char *line, size_t length, const char *const *word
 	return !words || memchr(line, '\\', length);
 }
 
+/* NULL unless the line is a record that a RecordVisitor may get. */
+static cJSON *parse_record(const char *commit, const char *line, size_t length)
+{
+	g_autoptr(cJSON) record = length <= LIMIT_NOTE_LINE_BYTES ? json_parse(line, length) : NULL;
+	bool sound = json_get_number(record, "v", 0) == NOTES_FORMAT &&
+		     !strcmp(json_get_string(record, "commit", ""), commit) &&
+		     *json_get_string(record, "id", "") && *json_get_string(record, "kind", "");
+	return sound ? g_steal_pointer(&record) : NULL;
+}
+
 static bool read_line(const Reader *reader, const char *commit, const char *line, size_t length)
 {
 	while (length && g_ascii_isspace(line[length - 1]))
 		length--;
 	if (!length || !may_mention(line, length, reader->words))
 		return true;
-	g_autoptr(cJSON) record = length <= LIMIT_NOTE_LINE_BYTES ? json_parse(line, length) : NULL;
-	return json_get_number(record, "v", 0) == NOTES_FORMAT &&
-	       !strcmp(json_get_string(record, "commit", ""), commit) &&
-	       *json_get_string(record, "id", "") && *json_get_string(record, "kind", "") &&
-	       reader->visit(&record, reader->data);
+	g_autoptr(cJSON) record = parse_record(commit, line, length);
+	return record && reader->visit(&record, reader->data);
 }
 
-static void read_note(const char *commit, const char *text, size_t length, void *data)
+static void read_note(const NoteText *note, void *data)
 {
 	const Reader *reader = data;
-	for (size_t at = 0; at < length;) {
-		const char *line = text + at, *end = memchr(line, '\n', length - at);
-		size_t size = end ? (size_t)(end - line) : length - at;
-		if (!read_line(reader, commit, line, size)) {
-			g_autoptr(GBytes) bytes = g_bytes_new_static(line, size);
-			g_hash_table_add(
-				reader->store->unreadable,
-				GUINT_TO_POINTER(g_bytes_hash(bytes) ^ g_str_hash(commit)));
-		}
-		at += size + 1;
+	const char *line;
+	for (size_t at = 0, size; note_next_line(note, &at, &line, &size);) {
+		if (read_line(reader, note->commit, line, size))
+			continue;
+		g_autoptr(GBytes) bytes = g_bytes_new_static(line, size);
+		g_hash_table_add(reader->store->unreadable,
+				 GUINT_TO_POINTER(g_bytes_hash(bytes) ^ g_str_hash(note->commit)));
 	}
 }
 
@@ -150,7 +191,7 @@ bool store_read(Store *store, NotesRef ref, const char *commit, const char *cons
 {
 	Reader reader = { store, words, visit, data };
 	return store_is_empty(store, ref) ||
-	       (load_tree(store, ref, error) &&
+	       (load_tree(store, &store->tips[ref], error) &&
 		note_trees_read(store->trees, store->tips[ref].tree.hex, commit, read_note, &reader,
 				error));
 }
@@ -167,8 +208,13 @@ cJSON *store_add(Store *store, NotesRef ref, const char *commit, const char *kin
 	json_put_string(record, "commit", commit);
 	json_put_string(record, "kind", kind);
 	json_put_string(record, "time", now);
-	g_ptr_array_add(store->added[ref], record);
+	store_add_whole(store, ref, record);
 	return record;
+}
+
+void store_add_whole(Store *store, NotesRef ref, cJSON *record)
+{
+	g_ptr_array_add(store->added[ref], record);
 }
 
 static void free_string(GString *text)
@@ -191,90 +237,179 @@ static GHashTable *print_added(const Store *store, NotesRef ref)
 	return notes;
 }
 
-static bool write_commit(Store *store, NotesRef ref, const char *message, Tip *next, GError **error)
+/* Gives `next`, which has its tree, a commit. Either parent may be "". */
+static bool write_commit(Store *store, Tip *next, const char *first, const char *second,
+			 const char *message, GError **error)
 {
-	const Tip *tip = &store->tips[ref];
-	g_autoptr(GHashTable) notes = print_added(store, ref);
-	if (!load_tree(store, ref, error) ||
-	    !note_trees_append(store->trees, *tip->tree.hex ? tip->tree.hex : NULL, notes,
-			       &next->tree, error))
-		return false;
 	g_autofree char *identity = repo_identity(store->repo);
 	g_autofree char *signature =
 		g_strdup_printf("%s %" G_GINT64_FORMAT " +0000", identity ? identity : ANONYMOUS,
 				g_get_real_time() / G_USEC_PER_SEC);
 	g_autoptr(GString) commit = g_string_new("");
 	g_string_append_printf(commit, "tree %s\n", next->tree.hex);
-	if (*tip->commit.hex)
-		g_string_append_printf(commit, "parent %s\n", tip->commit.hex);
+	for (const char *const *parent = GIT_ARGS(first, second); *parent; parent++)
+		if (**parent)
+			g_string_append_printf(commit, "parent %s\n", *parent);
 	g_string_append_printf(commit, "author %s\ncommitter %s\n\n%s\n", signature, signature,
 			       message);
 	return objects_write(store->objects, OBJECT_COMMIT, commit, &next->commit, error);
 }
 
-/* One compare-and-swap of every ref that has records waiting. */
-static bool try_commit(Store *store, const char *message, GError **error)
+/* A change of the notes, which may have to be worked out more than once. */
+typedef struct {
+	const char *message;
+	/* Turns `next`, a copy of the ref's tip, into what that is to become. */
+	bool (*advance)(Store *store, NotesRef ref, Tip *next, void *data, GError **error);
+	void *data;
+} Update;
+
+/* One compare-and-swap of every ref that is to move. */
+static bool try_update(Store *store, const Update *update, GError **error)
 {
 	Tip next[NOTES_REFS] = { store->tips[0], store->tips[1] };
-	g_autoptr(GString) updates = g_string_new("");
+	g_autoptr(GString) moves = g_string_new("");
 	for (int ref = 0; ref < NOTES_REFS; ref++) {
-		if (!store->added[ref]->len)
-			continue;
-		if (!write_commit(store, ref, message, &next[ref], error))
+		if (!update->advance(store, ref, &next[ref], update->data, error))
 			return false;
 		/* An empty old value demands that the ref does not exist. */
-		g_string_append_printf(updates, "update %s %s %s\n", ref_names[ref],
-				       next[ref].commit.hex, store->tips[ref].commit.hex);
+		if (strcmp(next[ref].commit.hex, store_tip(store, ref)) != 0)
+			g_string_append_printf(moves, "update " NOTES_PREFIX "%s %s %s\n",
+					       notes_ref_names[ref], next[ref].commit.hex,
+					       store_tip(store, ref));
 	}
 	Process git = { .argv = GIT_ARGS("-c", "core.fsync=reference", "-c",
-					 "core.filesRefLockTimeout=3000", "update-ref", "-m",
-					 message, "--stdin"),
-			.input = updates->str,
+					 "core.filesRefLockTimeout=3000", "-c",
+					 "reftable.lockTimeout=3000", "update-ref", "-m",
+					 update->message, "--stdin"),
+			.input = moves->str,
 			.kind = PROCESS_SHIELDED };
-	if (!git_run(&git, error))
+	if (moves->len && !git_run(&git, error))
 		return false;
-	for (int ref = 0; ref < NOTES_REFS; ref++) {
-		store->tips[ref] = next[ref];
-		g_ptr_array_set_size(store->added[ref], 0);
-	}
+	memcpy(store->tips, next, sizeof next);
 	return true;
 }
 
 /* Catches up with other writers. False if there were none, so that trying again is no use. */
 static bool catch_up(Store *store)
 {
-	Tip now[NOTES_REFS];
-	if (!read_tips(now, NULL))
-		return false;
+	Tip before[NOTES_REFS] = { store->tips[0], store->tips[1] };
 	bool moved = false;
-	for (int ref = 0; ref < NOTES_REFS; ref++) {
-		moved |= strcmp(now[ref].commit.hex, store->tips[ref].commit.hex) != 0;
-		store->tips[ref] = now[ref];
-	}
+	store_refresh(store, NULL);
+	for (int ref = 0; ref < NOTES_REFS; ref++)
+		moved |= strcmp(before[ref].commit.hex, store_tip(store, ref)) != 0;
 	return moved;
+}
+
+static bool run_update(Store *store, const Update *update, GError **error)
+{
+	/* Our own writers queue here to spare each other wasted attempts. Safety is the swap's. */
+	g_autoptr(Lock) turn = repo_lock(store->repo, "notes", LOCK_EXCLUSIVE, NULL);
+	if (!turn && (turn = repo_lock(store->repo, "notes", LOCK_WAIT, NULL)))
+		catch_up(store);
+	for (int attempt = 0;; attempt++) {
+		g_autoptr(GError) failure = NULL;
+		if (try_update(store, update, &failure))
+			return true;
+		g_usleep((gulong)g_random_int_range(0, 1 + 1000 * MIN(attempt, 20)));
+		if (attempt == MOST_ATTEMPTS || !catch_up(store)) {
+			g_propagate_error(error, g_steal_pointer(&failure));
+			return false;
+		}
+	}
+}
+
+static bool append_added(Store *store, NotesRef ref, Tip *next, void *message, GError **error)
+{
+	if (!store->added[ref]->len)
+		return true;
+	g_autoptr(GHashTable) notes = print_added(store, ref);
+	g_autoptr(GArray) changes = array_new(NoteChange);
+	GHashTableIter iter;
+	void *commit, *text;
+	for (g_hash_table_iter_init(&iter, notes); g_hash_table_iter_next(&iter, &commit, &text);)
+		g_array_append_val(changes, ((NoteChange){ commit, text }));
+	return load_tree(store, next, error) &&
+	       note_trees_change(store->trees, &next->tree, changes, error) &&
+	       write_commit(store, next, store_tip(store, ref), "", message, error);
 }
 
 bool store_commit(Store *store, const char *message, GError **error)
 {
 	if (!store->added[NOTES_MEASUREMENTS]->len && !store->added[NOTES_REGRESSIONS]->len)
 		return true;
-	/* Our own writers queue here to spare each other wasted attempts. Safety is the swap's. */
-	g_autofree char *folder = repo_state_folder(store->repo, "locks", NULL);
-	g_autofree char *path = folder ? g_build_filename(folder, "notes", NULL) : NULL;
-	g_autoptr(Lock) turn = path ? lock_take(path, LOCK_EXCLUSIVE, NULL) : NULL;
-	if (path && !turn) {
-		turn = lock_take(path, LOCK_WAIT, NULL);
-		catch_up(store);
+	if (!run_update(store, &(Update){ message, append_added, (char *)message }, error)) {
+		g_prefix_error(error, "cannot write the notes: ");
+		return false;
 	}
-	for (int attempt = 0;; attempt++) {
-		g_autoptr(GError) failure = NULL;
-		if (try_commit(store, message, &failure))
-			return true;
-		g_usleep((gulong)g_random_int_range(0, 1 + 1000 * MIN(attempt, 20)));
-		if (attempt == MOST_ATTEMPTS || !catch_up(store)) {
-			g_propagate_prefixed_error(error, g_steal_pointer(&failure),
-						   "cannot write the notes: ");
-			return false;
-		}
+	for (int ref = 0; ref < NOTES_REFS; ref++)
+		g_ptr_array_set_size(store->added[ref], 0);
+	return true;
+}
+
+#define MERGE_MESSAGE "Merge notes"
+
+typedef struct {
+	Fetched theirs;
+	Gain gain; /* of the latest attempt */
+} Merging;
+
+/* A first fetch brings every line there is, so these are counted without being parsed. */
+static void count_line(const char *commit G_GNUC_UNUSED, const char *line, size_t length,
+		       void *data)
+{
+	static const char mark[] = "\"retracts\":";
+	Gain *gain = data;
+	if (memmem(line, length, mark, strlen(mark)))
+		gain->retractions++;
+	else
+		gain->measurements++;
+}
+
+static void keep_event(const char *commit, const char *line, size_t length, void *gain)
+{
+	cJSON *event = parse_record(commit, line, length);
+	if (event)
+		g_ptr_array_add(((Gain *)gain)->events, event);
+}
+
+static bool merge_fetched(Store *store, NotesRef ref, Tip *next, void *data, GError **error)
+{
+	Merging *merging = data;
+	Tip theirs = { merging->theirs.tips[ref] };
+	const char *ours = store_tip(store, ref);
+	if (ref == NOTES_MEASUREMENTS)
+		merging->gain.measurements = merging->gain.retractions = 0;
+	else
+		g_ptr_array_set_size(merging->gain.events, 0);
+	if (!*theirs.commit.hex || !strcmp(theirs.commit.hex, ours))
+		return true;
+	if (!load_tree(store, next, error) || !load_tree(store, &theirs, error))
+		return false;
+	g_autoptr(Merge) merge = merge_plan(
+		store->objects, store->trees, next->tree.hex, theirs.tree.hex,
+		ref == NOTES_MEASUREMENTS ? count_line : keep_event, &merging->gain, error);
+	if (!merge)
+		return false;
+	/* Descent alone is not enough: 'git notes prune' and 'remove' drop lines. */
+	if (!merge_adds_to(merge, SIDE_THEIRS) &&
+	    (!*ours || history_reaches(theirs.commit.hex, ours))) {
+		*next = theirs;
+		return true;
 	}
+	if (!merge_adds_to(merge, SIDE_OURS) && history_reaches(ours, theirs.commit.hex))
+		return true;
+	return merge_write(merge, &next->tree, error) &&
+	       write_commit(store, next, ours, theirs.commit.hex, MERGE_MESSAGE, error);
+}
+
+bool store_merge(Store *store, const Fetched *fetched, Gain *gain, GError **error)
+{
+	g_autoptr(GPtrArray) events = ptr_array_owning(cJSON_Delete);
+	Merging merging = { *fetched, { .events = events } };
+	if (!run_update(store, &(Update){ MERGE_MESSAGE, merge_fetched, &merging }, error))
+		return false;
+	gain->measurements += merging.gain.measurements;
+	gain->retractions += merging.gain.retractions;
+	g_ptr_array_extend_and_steal(gain->events, g_steal_pointer(&events));
+	return true;
 }

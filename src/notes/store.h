@@ -6,11 +6,19 @@
 #define CRUCIBLE_NOTES_STORE_H
 
 #include "base/json.h"
-#include "git/repo.h"
+#include "git/objects.h"
 
 #define NOTES_FORMAT 1
 
 typedef enum { NOTES_MEASUREMENTS, NOTES_REGRESSIONS, NOTES_REFS } NotesRef;
+
+#define NOTES_PREFIX "refs/notes/crucible/"
+
+/* Fetched notes wait under this, in a folder for each remote, to be merged. */
+#define TRACKING_PREFIX "refs/crucible/remotes/"
+
+/* What follows either prefix, in the order of the enum, NULL-terminated. */
+extern const char *const notes_ref_names[];
 
 typedef struct Store Store;
 
@@ -20,6 +28,21 @@ void store_free(Store *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_free)
 
 bool store_is_empty(const Store *store, NotesRef ref);
+
+/* The notes commit that reads see, or "". */
+const char *store_tip(const Store *store, NotesRef ref);
+
+/* Makes reads see the notes as they are now. */
+bool store_refresh(Store *store, GError **error);
+
+/* The notes of one remote, as last fetched. */
+typedef struct {
+	const char *folder;        /* under TRACKING_PREFIX; interned */
+	ObjectId tips[NOTES_REFS]; /* empty where it had none */
+} Fetched;
+
+/* Fetched, as of opening or the last store_refresh(). */
+const GArray *store_fetched(const Store *store);
 
 /*
  * Gets a record of today's format that has an id and a kind, and is about the commit that it
@@ -44,10 +67,26 @@ size_t store_unreadable(const Store *store);
 cJSON *store_add(Store *store, NotesRef ref, const char *commit, const char *kind,
 		 const char *text);
 
+/* The same for a record that is complete, and is about the commit that it names. */
+void store_add_whole(Store *store, NotesRef ref, cJSON *record);
+
 /*
  * Writes all that was added as one notes commit per ref, on disk before this returns. Others may
  * write at the same time. After a failure the records are still waiting.
  */
 bool store_commit(Store *store, const char *message, GError **error);
+
+/* What merges have brought. */
+typedef struct {
+	size_t measurements, retractions;
+	GPtrArray *events; /* cJSON: the readable records that the regressions' ref gained */
+} Gain;
+
+/*
+ * Makes each ref hold the lines of `fetched` as well as its own, and descend from it, with the
+ * guarantees of store_commit(). No line is ever dropped, whatever was done to the other side.
+ * Adds to `gain`.
+ */
+bool store_merge(Store *store, const Fetched *fetched, Gain *gain, GError **error);
 
 #endif

@@ -6,7 +6,12 @@
 #include "base/containers.h"
 #include "base/text.h"
 
-#define FLAT_NOTES 128 /* more than this in one directory, and it fans out */
+/*
+ * With more notes than this, the top directory and a lower one fan out. Every fetch and push makes
+ * git open each directory, so few large ones are far quicker to share than many small ones.
+ */
+#define FLAT_NOTES_AT_TOP 128
+#define FLAT_NOTES_BELOW 1024
 #define MODE_TREE 040000
 #define MODE_FILE 0100644
 #define MODE_KIND 0170000
@@ -17,15 +22,9 @@ typedef struct {
 	ObjectId id;
 } Entry;
 
-/* What is to become of one note. */
-typedef struct {
-	const char *name;     /* the rest of its commit's id */
-	const GString *added; /* NULL: it only moves, and `blob` is its content */
-	ObjectId blob;
-} Change;
-
 struct NoteTrees {
 	Objects *objects;
+	size_t digits;           /* of a whole id */
 	GHashTable *directories; /* id to a GArray of Entry, sorted by name */
 	GStringChunk *names;
 };
@@ -33,8 +32,9 @@ struct NoteTrees {
 NoteTrees *note_trees_new(Objects *objects)
 {
 	NoteTrees *trees = g_new(NoteTrees, 1);
-	*trees = (NoteTrees){ objects, string_table_owning(g_array_unref),
-			      g_string_chunk_new(65536) };
+	*trees = (NoteTrees){ objects, objects_id_digits(objects),
+			      string_table_owning(g_array_unref), g_string_chunk_new(65536) };
+	g_hash_table_insert(trees->directories, g_strdup(NO_TREE), array_new(Entry));
 	return trees;
 }
 
@@ -47,7 +47,7 @@ void note_trees_free(NoteTrees *trees)
 	g_free(trees);
 }
 
-/* Both Entry and Change begin with their name. */
+/* Both Entry and NoteChange begin with their name. */
 static int by_name(const void *a, const void *b)
 {
 	return strcmp(*(const char *const *)a, *(const char *const *)b);
@@ -68,18 +68,19 @@ static int by_git_order(const void *a, const void *b)
 static GArray *parse_directory(NoteTrees *trees, const char *bytes, const char *end)
 {
 	g_autoptr(GArray) entries = array_new(Entry);
+	size_t id_bytes = trees->digits / 2;
 	while (bytes < end) {
 		const char *nul = memchr(bytes, '\0', (size_t)(end - bytes));
-		if (!nul || end - nul <= ID_BYTES)
+		if (!nul || (size_t)(end - nul) <= id_bytes)
 			return NULL;
 		char *space;
 		Entry entry = { .mode = (unsigned)strtoul(bytes, &space, 8) };
 		if (*space != ' ')
 			return NULL;
 		entry.name = g_string_chunk_insert(trees->names, space + 1);
-		id_from_bytes(&entry.id, (const unsigned char *)nul + 1);
+		id_from_bytes(&entry.id, (const unsigned char *)nul + 1, id_bytes);
 		g_array_append_val(entries, entry);
-		bytes = nul + 1 + ID_BYTES;
+		bytes = nul + 1 + id_bytes;
 	}
 	g_array_sort(entries, by_name);
 	return g_steal_pointer(&entries);
@@ -133,8 +134,8 @@ static bool read_below(Reader *reader, const char *tree, size_t depth, GError **
 
 static bool read_entry(Reader *reader, const Entry *entry, size_t depth, GError **error)
 {
-	bool fan = is_fan(entry, ID_DIGITS - depth);
-	if (!fan && !is_note(entry, ID_DIGITS - depth))
+	bool fan = is_fan(entry, reader->trees->digits - depth);
+	if (!fan && !is_note(entry, reader->trees->digits - depth))
 		return true;
 	g_strlcpy(reader->path.hex + depth, entry->name, sizeof reader->path.hex - depth);
 	if (fan)
@@ -142,8 +143,9 @@ static bool read_entry(Reader *reader, const Entry *entry, size_t depth, GError 
 	g_autoptr(GBytes) note =
 		objects_read(reader->trees->objects, entry->id.hex, OBJECT_BLOB, error);
 	if (note)
-		reader->visit(reader->path.hex, g_bytes_get_data(note, NULL),
-			      g_bytes_get_size(note), reader->data);
+		reader->visit(&(NoteText){ reader->path.hex, &entry->id,
+					   g_bytes_get_data(note, NULL), g_bytes_get_size(note) },
+			      reader->data);
 	return note != NULL;
 }
 
@@ -163,13 +165,86 @@ static bool read_below(Reader *reader, const char *tree, size_t depth, GError **
 	return true;
 }
 
+bool note_next_line(const NoteText *note, size_t *at, const char **line, size_t *length)
+{
+	if (*at >= note->length)
+		return false;
+	*line = note->text + *at;
+	const char *end = memchr(*line, '\n', note->length - *at);
+	*length = end ? (size_t)(end - *line) : note->length - *at;
+	*at += *length + 1;
+	return true;
+}
+
 bool note_trees_read(NoteTrees *trees, const char *root, const char *commit, NoteVisitor visit,
 		     void *data, GError **error)
 {
 	return read_below(&(Reader){ trees, commit, visit, data }, root, 0, error);
 }
 
-static bool write_note(NoteTrees *trees, const Change *change, ObjectId *blob, GError **error)
+typedef struct {
+	NoteTrees *trees;
+	GHashTable *commits;
+	size_t steps;
+	ObjectId path;
+} Differ;
+
+static bool differ_below(Differ *differ, const char *one, const char *other, size_t depth,
+			 GError **error);
+
+/* `twin` is the other side's entry of the same name, or NULL. */
+static bool differ_entry(Differ *differ, const Entry *entry, const Entry *twin, size_t depth,
+			 GError **error)
+{
+	size_t digits = differ->trees->digits - depth;
+	/* A few trees that name each other over and over stand for more notes than can be read. */
+	if (++differ->steps > LIMIT_MERGED_ENTRIES)
+		return error_fail(error, ERROR_INPUT,
+				  "they differ from ours in over %d notes; look at them with 'git "
+				  "ls-tree'",
+				  LIMIT_MERGED_ENTRIES);
+	g_strlcpy(differ->path.hex + depth, entry->name, sizeof differ->path.hex - depth);
+	if (is_note(entry, digits))
+		g_hash_table_add(differ->commits, g_strdup(differ->path.hex));
+	return !is_fan(entry, digits) ||
+	       differ_below(differ, entry->id.hex, twin ? twin->id.hex : NO_TREE, depth + 2, error);
+}
+
+/* The entry of the same name and mode, or NULL. */
+static const Entry *find_twin(const GArray *entries, const Entry *entry)
+{
+	const Entry *twin = find_entry(entries, entry->name);
+	return twin && twin->mode == entry->mode ? twin : NULL;
+}
+
+static bool differ_below(Differ *differ, const char *one, const char *other, size_t depth,
+			 GError **error)
+{
+	const GArray *left = read_directory(differ->trees, one, error);
+	const GArray *right = left ? read_directory(differ->trees, other, error) : NULL;
+	if (!right)
+		return false;
+	array_each (Entry, entry, left) {
+		const Entry *twin = find_twin(right, entry);
+		if ((!twin || strcmp(twin->id.hex, entry->id.hex) != 0) &&
+		    !differ_entry(differ, entry, twin, depth, error))
+			return false;
+	}
+	array_each (Entry, entry, right)
+		if (!find_twin(left, entry) && !differ_entry(differ, entry, NULL, depth, error))
+			return false;
+	return true;
+}
+
+GHashTable *note_trees_differ(NoteTrees *trees, const char *one, const char *other, GError **error)
+{
+	g_autoptr(GHashTable) commits = string_table_owning(NULL);
+	return differ_below(&(Differ){ trees, commits }, one, other, 0, error)
+		       ? g_steal_pointer(&commits)
+		       : NULL;
+}
+
+static bool write_note(NoteTrees *trees, const NoteChange *change, ObjectId *blob, GError **error)
 {
 	if (!change->added) {
 		*blob = change->blob;
@@ -209,15 +284,19 @@ static bool apply_fanned(NoteTrees *trees, GArray *entries, GArray *changes, siz
 {
 	g_autoptr(GArray) created = array_new(Entry);
 	g_array_sort(changes, by_name);
-	const Change *change = array_data(Change, changes);
+	const NoteChange *change = array_data(NoteChange, changes);
 	for (guint i = 0; i < changes->len;) {
 		Entry fresh = { g_string_chunk_insert_len(trees->names, change[i].name, 2),
 				MODE_TREE };
-		g_autoptr(GArray) below = array_new(Change);
+		g_autoptr(GArray) below = array_new(NoteChange);
 		for (; i < changes->len && g_str_has_prefix(change[i].name, fresh.name); i++)
-			g_array_append_val(below, ((Change){ change[i].name + 2, change[i].added,
-							     change[i].blob }));
+			g_array_append_val(below,
+					   ((NoteChange){ change[i].name + 2, change[i].added,
+							  change[i].blob }));
 		Entry *fan = find_entry(entries, fresh.name);
+		/* A stray entry of that name must not keep records from being written. */
+		if (fan && !is_fan(fan, digits))
+			*fan = fresh;
 		if (!apply(trees, fan ? &fan->id : &fresh.id, below, digits - 2, error))
 			return false;
 		if (!fan)
@@ -229,7 +308,7 @@ static bool apply_fanned(NoteTrees *trees, GArray *entries, GArray *changes, siz
 
 static bool apply_flat(NoteTrees *trees, GArray *entries, const GArray *changes, GError **error)
 {
-	array_each (Change, change, changes) {
+	array_each (NoteChange, change, changes) {
 		Entry entry = { change->name, MODE_FILE };
 		if (!write_note(trees, change, &entry.id, error))
 			return false;
@@ -244,25 +323,27 @@ static void evict_notes(GArray *entries, GArray *changes, size_t digits)
 	guint kept = 0;
 	array_each (Entry, entry, entries) {
 		if (is_note(entry, digits))
-			g_array_append_val(changes, ((Change){ entry->name, NULL, entry->id }));
+			g_array_append_val(changes, ((NoteChange){ entry->name, NULL, entry->id }));
 		else
 			array_data(Entry, entries)[kept++] = *entry;
 	}
 	g_array_set_size(entries, kept);
 }
 
-/* Replaces `tree`, whose notes are named by `digits` digits. An empty id is an empty tree. */
+/* Replaces `tree`, whose notes are named by `digits` digits. */
 static bool apply(NoteTrees *trees, ObjectId *tree, const GArray *changes, size_t digits,
 		  GError **error)
 {
-	GArray *old = *tree->hex ? read_directory(trees, tree->hex, error) : NULL;
-	if (*tree->hex && !old)
+	GArray *old = read_directory(trees, tree->hex, error);
+	if (!old)
 		return false;
-	g_autoptr(GArray) entries = old ? g_array_copy(old) : array_new(Entry);
-	g_autoptr(GArray) homeless = array_new(Change);
-	array_each (Change, change, changes) {
+	g_autoptr(GArray) entries = g_array_copy(old);
+	g_autoptr(GArray) homeless = array_new(NoteChange);
+	array_each (NoteChange, change, changes) {
 		Entry *note = find_entry(entries, change->name);
-		if (!is_note(note, digits))
+		if (note && !is_note(note, digits))
+			*note = (Entry){ note->name, MODE_FILE };
+		if (!note)
 			g_array_append_val(homeless, *change);
 		else if (!write_note(trees, change, &note->id, error))
 			return false;
@@ -270,7 +351,8 @@ static bool apply(NoteTrees *trees, ObjectId *tree, const GArray *changes, size_
 	bool fanned = false;
 	array_each (Entry, entry, entries)
 		fanned |= is_fan(entry, digits);
-	if (!fanned && digits > 2 && entries->len + homeless->len > FLAT_NOTES) {
+	guint most = digits == trees->digits ? FLAT_NOTES_AT_TOP : FLAT_NOTES_BELOW;
+	if (!fanned && digits > 2 && entries->len + homeless->len > most) {
 		evict_notes(entries, homeless, digits);
 		fanned = true;
 	}
@@ -279,15 +361,21 @@ static bool apply(NoteTrees *trees, ObjectId *tree, const GArray *changes, size_
 	       write_directory(trees, entries, tree, error);
 }
 
-bool note_trees_append(NoteTrees *trees, const char *root, GHashTable *additions, ObjectId *out,
-		       GError **error)
+bool note_trees_change(NoteTrees *trees, ObjectId *root, const GArray *changes, GError **error)
 {
-	g_autoptr(GArray) changes = array_new(Change);
-	GHashTableIter iter;
-	void *commit, *text;
-	for (g_hash_table_iter_init(&iter, additions);
-	     g_hash_table_iter_next(&iter, &commit, &text);)
-		g_array_append_val(changes, ((Change){ commit, text }));
-	g_strlcpy(out->hex, root ? root : "", sizeof out->hex);
-	return apply(trees, out, changes, ID_DIGITS, error);
+	return apply(trees, root, changes, trees->digits, error);
+}
+
+bool note_trees_keep_files(NoteTrees *trees, ObjectId *root, const char *other, GError **error)
+{
+	const GArray *offered = read_directory(trees, other, error);
+	GArray *old = offered ? read_directory(trees, root->hex, error) : NULL;
+	if (!old)
+		return false;
+	g_autoptr(GArray) entries = g_array_copy(old);
+	array_each (Entry, entry, offered)
+		if (!is_note(entry, trees->digits) && !is_fan(entry, trees->digits) &&
+		    !find_entry(old, entry->name))
+			g_array_append_val(entries, *entry);
+	return entries->len == old->len || write_directory(trees, entries, root, error);
 }

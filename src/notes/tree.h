@@ -13,17 +13,44 @@ typedef struct NoteTrees NoteTrees;
 NoteTrees *note_trees_new(Objects *objects);
 void note_trees_free(NoteTrees *trees);
 
-typedef void (*NoteVisitor)(const char *commit, const char *text, size_t length, void *data);
+/* In place of an id: a tree without notes. */
+#define NO_TREE ""
+
+#define LIMIT_MERGED_ENTRIES 5000000
+
+typedef struct {
+	const char *commit;
+	const ObjectId *blob;
+	const char *text;
+	size_t length;
+} NoteText;
+
+typedef void (*NoteVisitor)(const NoteText *note, void *data);
+
+/* Gives the line at `*at`, without its end, and moves on. False after the last. */
+bool note_next_line(const NoteText *note, size_t *at, const char **line, size_t *length);
 
 /* Visits the notes on `commit` under the tree `root`, or all notes if `commit` is NULL. */
 bool note_trees_read(NoteTrees *trees, const char *root, const char *commit, NoteVisitor visit,
 		     void *data, GError **error);
 
 /*
- * Writes a tree that is `root` (NULL: empty) with text appended to some notes. `additions` maps
- * commit ids to GStrings. What was there is kept byte for byte, and full directories fan out.
+ * The set of commits whose notes may differ between two trees. What they share is not read. More
+ * than LIMIT_MERGED_ENTRIES differences are refused.
  */
-bool note_trees_append(NoteTrees *trees, const char *root, GHashTable *additions, ObjectId *out,
-		       GError **error);
+GHashTable *note_trees_differ(NoteTrees *trees, const char *one, const char *other, GError **error);
+
+/* What is to become of one note. */
+typedef struct {
+	const char *name;     /* its commit's id */
+	const GString *added; /* appended to what is there, which is kept byte for byte; or NULL: */
+	ObjectId blob;        /* the whole of its new content */
+} NoteChange;
+
+/* Replaces `*root` by a tree with the changes, at most one a commit. Full directories fan out. */
+bool note_trees_change(NoteTrees *trees, ObjectId *root, const GArray *changes, GError **error);
+
+/* Replaces `*root` by a tree that also has the files at the top of `other` that are not notes. */
+bool note_trees_keep_files(NoteTrees *trees, ObjectId *root, const char *other, GError **error);
 
 #endif
