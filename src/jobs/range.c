@@ -5,12 +5,10 @@
 #include "base/containers.h"
 #include "base/text.h"
 #include "git/commit.h"
+#include "git/shallow.h"
 #include "jobs/comparing.h"
 
-#define DEEPEN "this clone is shallow, so its history is cut; 'git fetch --unshallow' gets the rest"
-
-static bool check_ends(const Repo *repo, const History *history, const char *good, const char *bad,
-		       GError **error)
+static bool check_ends(const History *history, const char *good, const char *bad, GError **error)
 {
 	int from = history_node(history, good), to = history_node(history, bad);
 	int fork = from == NO_NODE || to == NO_NODE ? NO_NODE
@@ -30,13 +28,13 @@ static bool check_ends(const Repo *repo, const History *history, const char *goo
 			"the good commit " SHORT_ID " is not an ancestor of the bad " SHORT_ID
 			"; their branches fork at " SHORT_ID ", so try '--good " SHORT_ID "'",
 			good, bad, history_id(history, fork), history_id(history, fork));
-	return error_fail(
-		error, ERROR_INPUT,
-		"the commits " SHORT_ID " and " SHORT_ID " share no history; %s", good, bad,
-		repo->shallow ? DEEPEN : "choose a good commit from 'git log' of the bad one");
+	return error_fail(error, ERROR_INPUT,
+			  "the commits " SHORT_ID " and " SHORT_ID
+			  " share no history; choose a good commit from 'git log' of the bad one",
+			  good, bad);
 }
 
-History *range_load(const Repo *repo, const char *good, const char *bad, GError **error)
+History *range_load(Repo *repo, const char *good, const char *bad, GError **error)
 {
 	if (!strcmp(good, bad)) {
 		error_set(error, ERROR_INPUT,
@@ -45,9 +43,9 @@ History *range_load(const Repo *repo, const char *good, const char *bad, GError 
 			  good);
 		return NULL;
 	}
-	g_autoptr(History) history = history_of_range(good, bad, error);
-	return history && check_ends(repo, history, good, bad, error) ? g_steal_pointer(&history)
-								      : NULL;
+	g_autoptr(History) history =
+		shallow_fill(repo, good, bad, error) ? history_of_range(good, bad, error) : NULL;
+	return history && check_ends(history, good, bad, error) ? g_steal_pointer(&history) : NULL;
 }
 
 /* Twice as far back as `last`, or the furthest tag on the way there. */
@@ -114,11 +112,24 @@ static bool try_commit(Seek *seek, const char *commit, GError **error)
 	return runner_record(seek->runner, "Record measurements", error);
 }
 
+/* The first parents from `bad`, in a shallow clone more than `wanted` of them if there are. */
+static GPtrArray *list_line(Repo *repo, const char *bad, guint wanted, GError **error)
+{
+	for (;;) {
+		g_autoptr(GPtrArray) line =
+			history_list(GIT_ARGS("--first-parent", bad), NULL, error);
+		if (!line || line->len > wanted || !shallow_cuts(repo, line->pdata[line->len - 1]))
+			return g_steal_pointer(&line);
+		if (!shallow_deepen(repo, (int)line->len, "look for a good commit", error))
+			return NULL;
+	}
+}
+
 const char *range_seek_good(Runner *runner, Subject *subject, const char *bad, double confidence,
 			    Budget budget, GError **error)
 {
 	const Session *session = runner->session;
-	g_autoptr(GPtrArray) line = history_list(GIT_ARGS("--first-parent", bad), NULL, error);
+	g_autoptr(GPtrArray) line = list_line(session->repo, bad, 1, error);
 	g_autoptr(GHashTable) tagged = line ? commits_tagged(error) : NULL;
 	if (!tagged)
 		return NULL;
@@ -137,10 +148,11 @@ const char *range_seek_good(Runner *runner, Subject *subject, const char *bad, d
 			    commit, tag ? " " : "", tag ? tag : "");
 		if (!try_commit(&seek, commit, error))
 			return NULL;
-	}
-	if (!seek.done && session->repo->shallow) {
-		error_set(error, ERROR_INPUT, "no commit here is better, but " DEEPEN);
-		return NULL;
+		if (seek.done || distance < line->len - 1)
+			continue;
+		g_ptr_array_unref(line);
+		if (!(line = list_line(session->repo, bad, distance + 1, error)))
+			return NULL;
 	}
 	if (!seek.best)
 		error_set(error, ERROR_INPUT,

@@ -5,9 +5,11 @@
 #include "git/history.h"
 #include "jobs/runner.h"
 
-/* The history that a hunt needs. Unless `good` is a proper ancestor of `bad`, says what is wrong.
+/*
+ * The history that a hunt needs, for which a shallow clone is deepened. Unless `good` is a proper
+ * ancestor of `bad`, says what is wrong.
  */
-History *range_load(const Repo *repo, const char *good, const char *bad, GError **error);
+History *range_load(Repo *repo, const char *good, const char *bad, GError **error);
 
 /*
  * Steps back from `bad` along first parents, by tags and doubling distances, until the number was

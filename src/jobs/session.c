@@ -2,11 +2,20 @@
 
 #include "git/objects.h"
 
+static void announce(void *session, const char *text)
+{
+	session_say(session, SAY_NOTICE, "%s", text);
+}
+
 bool session_open(Session *session, GError **error)
 {
 	session->warm_up = objects_warm_up();
 	session->repo = repo_open(error);
-	session->store = session->repo ? store_open(session->repo, error) : NULL;
+	if (!session->repo)
+		return false;
+	session->repo->announce = announce;
+	session->repo->announce_data = session;
+	session->store = store_open(session->repo, error);
 	return session->store != NULL;
 }
 

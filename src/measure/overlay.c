@@ -37,18 +37,25 @@ void overlay_free(Overlay *overlay)
 	g_free(overlay);
 }
 
+static bool count_bytes(Overlay *overlay, size_t bytes, const char *name, GError **error)
+{
+	overlay->bytes += bytes;
+	return overlay->bytes <= LIMIT_OVERLAY_BYTES ||
+	       error_fail(
+		       error, ERROR_INPUT,
+		       "the overlay passes %zu MiB at '%s'; keep large data outside the tree, and "
+		       "name it in the command",
+		       LIMIT_OVERLAY_BYTES / MIB, name);
+}
+
 static bool read_file(Overlay *overlay, const char *root, const char *name, GError **error)
 {
 	g_autofree char *path = g_build_filename(root, name, NULL);
 	struct stat status;
 	if (lstat(path, &status) || !(S_ISREG(status.st_mode) || S_ISLNK(status.st_mode)))
 		return true;
-	overlay->bytes += (size_t)status.st_size;
-	if (overlay->bytes > LIMIT_OVERLAY_BYTES)
-		return error_fail(error, ERROR_INPUT,
-				  "the overlay passes %zu MiB at '%s'; keep large data outside the "
-				  "tree, and name it in the command",
-				  LIMIT_OVERLAY_BYTES / MIB, name);
+	if (!count_bytes(overlay, (size_t)status.st_size, name, error))
+		return false;
 	File file = { .kind = S_ISLNK(status.st_mode)    ? LINK
 			      : status.st_mode & S_IXUSR ? EXECUTABLE
 							 : PLAIN };
@@ -82,6 +89,60 @@ static bool read_listed(Overlay *overlay, const Repo *repo, const char *path, co
 	return true;
 }
 
+static bool take_within_limit(void *content, const char *bytes, size_t length)
+{
+	return g_string_append_len(content, bytes, (gssize)length)->len <= LIMIT_OVERLAY_BYTES;
+}
+
+/*
+ * `entry` is "S MODE ID STAGE" or "MODE TYPE ID", then a tab and the name. The file is converted
+ * as a checkout would convert it.
+ */
+static bool read_blob(Overlay *overlay, const Repo *repo, const char *entry, GError **error)
+{
+	g_auto(GStrv) words = g_strsplit_set(entry, " \t", 4);
+	unsigned long mode = strtoul(words[*entry == 'S'], NULL, 8);
+	const char *name = entry + strcspn(entry, "\t") + 1;
+	g_autofree char *path =
+		g_build_filename(repo->work_tree ? repo->work_tree : "", name, NULL);
+	if (!(S_ISREG(mode) || S_ISLNK(mode)) ||
+	    (repo->work_tree && !lstat(path, &(struct stat){ 0 })))
+		return true;
+	g_autofree char *as = g_strconcat("--path=", name, NULL);
+	g_autoptr(GString) content = g_string_new("");
+	Process git = { .argv = GIT_ARGS("cat-file", "--filters", as, words[2]),
+			.dir = repo->work_tree,
+			.out = { take_within_limit, content } };
+	if (!git_run(&git, error) || !count_bytes(overlay, content->len, name, error))
+		return false;
+	File file = { g_strdup(name), NULL, content->len,
+		      S_ISLNK(mode)    ? LINK
+		      : mode & S_IXUSR ? EXECUTABLE
+				       : PLAIN };
+	file.content = g_string_free(g_steal_pointer(&content), FALSE);
+	g_array_append_val(overlay->files, file);
+	return true;
+}
+
+/* What a sparse checkout leaves out, or in a bare repository all that HEAD has. */
+static bool read_unchecked_out(Overlay *overlay, const Repo *repo, const char *path, GError **error)
+{
+	g_autoptr(GString) list = g_string_new("");
+	g_autofree char *pathspec = g_strconcat(":(top,literal)", path, NULL);
+	Process git = { .argv = repo->work_tree
+					? GIT_ARGS("ls-files", "-z", "--full-name", "-t", "--stage",
+						   "--", pathspec)
+					: GIT_ARGS("ls-tree", "-z", "-r", "HEAD", "--", pathspec),
+			.out = sink_string(list) };
+	if (!git_run(&git, error))
+		return false;
+	for (const char *entry = list->str; entry < list->str + list->len;
+	     entry += strlen(entry) + 1)
+		if ((!repo->work_tree || *entry == 'S') && !read_blob(overlay, repo, entry, error))
+			return false;
+	return true;
+}
+
 static bool read_path(Overlay *overlay, const Repo *repo, const char *path, GError **error)
 {
 	if (!strcmp(path, "."))
@@ -89,7 +150,8 @@ static bool read_path(Overlay *overlay, const Repo *repo, const char *path, GErr
 				  "an overlay of the whole tree would make every commit the same; "
 				  "name the files to copy");
 	guint before = overlay->files->len;
-	if (repo->work_tree && !read_listed(overlay, repo, path, "--exclude-standard", error))
+	if (!read_unchecked_out(overlay, repo, path, error) ||
+	    (repo->work_tree && !read_listed(overlay, repo, path, "--exclude-standard", error)))
 		return false;
 	/* A path that is ignored as a whole was named on purpose. */
 	if (repo->work_tree && overlay->files->len == before &&

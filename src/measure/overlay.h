@@ -6,7 +6,10 @@
 
 typedef struct Overlay Overlay;
 
-/* Reads `paths`, which must outlive the overlay. Within a directory, ignored files are left out. */
+/*
+ * Reads `paths`, which must outlive the overlay. Within a directory, ignored files are left out.
+ * What a sparse checkout or a bare repository has not checked out comes from git.
+ */
 Overlay *overlay_read(const Repo *repo, const GPtrArray *paths, GError **error);
 void overlay_free(Overlay *overlay);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Overlay, overlay_free)

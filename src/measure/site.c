@@ -43,6 +43,15 @@ char **site_environment(const Repo *repo, const char *dir, const char *commit)
 	return commit ? g_environ_setenv(env, COMMIT_VARIABLE, commit, TRUE) : env;
 }
 
+char **site_git_environment(const Repo *repo, const char *dir)
+{
+	char **env = site_environment(repo, dir, NULL);
+	for (char **name = repo->local_variables; *name; name++)
+		if (g_str_has_prefix(*name, "GIT_CONFIG_") && g_getenv(*name))
+			env = g_environ_setenv(env, *name, g_getenv(*name), TRUE);
+	return env;
+}
+
 void site_log(const Site *site, const char *format, ...)
 {
 	va_list args;

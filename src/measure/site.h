@@ -20,6 +20,9 @@ typedef struct {
  */
 char **site_environment(const Repo *repo, const char *dir, const char *commit);
 
+/* The same for our own calls, with the user's `git -c` settings: they may hold credentials. */
+char **site_git_environment(const Repo *repo, const char *dir);
+
 typedef struct {
 	const char *text;           /* for `sh -c` */
 	const char *const *wrapper; /* arguments to put before `sh`, or NULL */

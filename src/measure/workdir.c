@@ -116,28 +116,27 @@ static bool write_line(const char *dir, const char *name, const char *first, con
 	return files_remove(path, error) && files_write(path, line, error);
 }
 
+/* With reftable, HEAD is in a table of the worktree's own, which the checkout then writes. */
+static bool write_head(const char *git_dir, Repo *repo, const char *commit, GError **error)
+{
+	if (!g_str_has_prefix(repo_config(repo, "extensions.refstorage", ""), "reftable"))
+		return write_line(git_dir, "HEAD", "", commit, error);
+	g_autofree char *tables = beside(git_dir, "/reftable");
+	return files_remove(tables, error) && files_make_directory(tables, 0777, error) &&
+	       write_line(git_dir, "HEAD", "ref: ", "refs/heads/.invalid", error);
+}
+
 /* Lays out what `git worktree add` would, but outside the repository. See gitrepository-layout(5).
  */
-static bool link_repository(const Workdir *workdir, const Repo *repo, const char *commit,
-			    GError **error)
+static bool link_repository(const Workdir *workdir, Repo *repo, const char *commit, GError **error)
 {
 	g_autofree char *git_dir = beside(workdir->path, ".git");
 	g_autofree char *stale_lock = beside(git_dir, "/index.lock");
 	return files_make_directory(workdir->path, 0777, error) &&
 	       files_make_directory(git_dir, 0777, error) && files_remove(stale_lock, error) &&
 	       write_line(git_dir, "commondir", "", repo->common_dir, error) &&
-	       write_line(git_dir, "HEAD", "", commit, error) &&
+	       write_head(git_dir, repo, commit, error) &&
 	       write_line(workdir->path, ".git", "gitdir: ", git_dir, error);
-}
-
-/* The user's `git -c` settings still apply to our own calls: they may hold credentials. */
-static char **git_environment(const Workdir *workdir, const Repo *repo)
-{
-	char **env = site_environment(repo, workdir->path, NULL);
-	for (char **name = repo->local_variables; *name; name++)
-		if (g_str_has_prefix(*name, "GIT_CONFIG_") && g_getenv(*name))
-			env = g_environ_setenv(env, *name, g_getenv(*name), TRUE);
-	return env;
 }
 
 static bool run_git(const Process *how, const char *const *args, GError **error)
@@ -166,10 +165,10 @@ static bool check_out_submodules(const Process *git, bool keep_outputs, GError *
 			  "%s", failure->message);
 }
 
-static bool try_checkout(const Workdir *workdir, const Repo *repo, const char *commit,
-			 bool keep_outputs, GError **error)
+static bool try_checkout(const Workdir *workdir, Repo *repo, const char *commit, bool keep_outputs,
+			 GError **error)
 {
-	g_auto(GStrv) env = git_environment(workdir, repo);
+	g_auto(GStrv) env = site_git_environment(repo, workdir->path);
 	g_autofree char *modules = beside(workdir->path, "/.gitmodules");
 	Process git = { .env = env, .dir = workdir->path, .kind = PROCESS_CONTAINED };
 	if (!link_repository(workdir, repo, commit, error) ||
