@@ -4,6 +4,10 @@
 
 #include "base/containers.h"
 #include "git/history.h"
+#include "git/patch.h"
+
+/* Each reading of the notes compares these, so an unhunted range must be short. */
+#define MOST_PATCHES_RECORDED 32
 
 /* A move, placed in history. */
 typedef struct {
@@ -157,6 +161,86 @@ static Regression *find_account(const GArray *others, const Placed *placed, bool
 	return accounts ? ((Placed *)same->pdata[0])->regression : NULL;
 }
 
+/* Adds its culprits or, without any, its range. */
+static void add_suspects(GPtrArray *commits, const Placed *placed)
+{
+	guint most = placed->regression ? MOST_PATCHES_RECORDED : LIMIT_PATCHES;
+	if (placed->culprits) {
+		array_each (Blame, blame, placed->culprits)
+			g_ptr_array_add(commits, (char *)blame->commit);
+	} else if (g_hash_table_size(placed->range) <= most) {
+		g_autoptr(GList) range = g_hash_table_get_keys(placed->range);
+		for (const GList *commit = range; commit; commit = commit->next)
+			g_ptr_array_add(commits, commit->data);
+	}
+}
+
+/* The event by which it stands accepted, if that names its patches; else NULL. */
+static const cJSON *acceptance(const Placed *placed)
+{
+	if (!placed->regression)
+		return NULL;
+	Decision decision = regression_own_decision(placed->regression);
+	return decision.resolved && json_get(decision.event, "patches") ? decision.event : NULL;
+}
+
+static bool any_accepted(const GArray *moves)
+{
+	array_each (Placed, placed, moves)
+		if (acceptance(placed))
+			return true;
+	return false;
+}
+
+/* Takes out of `left` the patches that `accepted` names, if it has them all. */
+static bool carries(const cJSON *accepted, GHashTable *left)
+{
+	g_autoptr(GPtrArray) patches = json_get_strings(accepted, "patches");
+	if (g_hash_table_remove(left, json_get_string(accepted, "squashed", "")))
+		return true;
+	ptr_array_each (const char, patch, patches)
+		if (!g_hash_table_contains(left, patch))
+			return false;
+	ptr_array_each (const char, patch, patches)
+		g_hash_table_remove(left, patch);
+	return patches->len > 0;
+}
+
+/*
+ * Of `others`, one that was accepted and whose patches `placed` has again, after a rebase, a squash
+ * or a cherry-pick, if together such ones account for its culprits and its size. `patches` is from
+ * patch_ids(), or NULL.
+ */
+static Regression *find_accepted_copy(const GArray *others, const Placed *placed,
+				      GHashTable *patches)
+{
+	if (!patches || !any_accepted(others))
+		return NULL;
+	g_autoptr(GPtrArray) suspects = g_ptr_array_new();
+	g_autoptr(GHashTable) left = string_table_new(NULL);
+	add_suspects(suspects, placed);
+	ptr_array_each (char, commit, suspects) {
+		char *patch = g_hash_table_lookup(patches, commit);
+		g_hash_table_add(left, patch ? patch : commit);
+	}
+	const Move *move = placed->move;
+	double rest = fabs(move->detected.value - move->baseline.value);
+	Regression *found = NULL;
+	array_each (Placed, other, others) {
+		const Move *own = other->move;
+		if (!carries(acceptance(other), left))
+			continue;
+		rest -= fabs(quantity_in(
+			(Quantity){ own->detected.value - own->baseline.value, own->series.unit },
+			move->series.unit));
+		found = other->regression;
+	}
+	/* Without culprits, too much may mean that the patch was undone and hides another step. */
+	bool off = criterion_reaches(&move->criterion, move->baseline.value, rest);
+	bool unexplained = placed->culprits ? g_hash_table_size(left) || (off && rest > 0) : off;
+	return unexplained ? NULL : found;
+}
+
 /* The member with the most culprits stands for a group, since its range holds them. */
 static void elect(const GPtrArray *group)
 {
@@ -191,7 +275,7 @@ static void choose_leads(const GArray *moves)
 	}
 }
 
-static void join_lead(const GArray *moves, const Placed *placed)
+static void join_lead(const GArray *moves, const Placed *placed, GHashTable *patches)
 {
 	Regression *member = placed->regression, *lead = member->lead;
 	g_ptr_array_add(lead->members, member);
@@ -207,10 +291,27 @@ static void join_lead(const GArray *moves, const Placed *placed)
 	}
 	Decision decision = regression_own_decision(member);
 	const Regression *cover = decision.who ? NULL : find_account(moves, placed, true);
+	if (!cover && !decision.who)
+		cover = find_accepted_copy(moves, placed, patches);
 	if (cover)
 		decision = regression_own_decision(cover);
 	if (lead->members->len == 1 || (lead->decision.resolved && !decision.resolved))
 		lead->decision = decision;
+}
+
+/* In one call of git, the patches that find_accepted_copy() can need; NULL if it needs none. */
+static GHashTable *load_patches(const GList *lists)
+{
+	g_autoptr(GPtrArray) suspects = g_ptr_array_new();
+	for (const GList *list = lists; list; list = list->next) {
+		const GArray *moves = list->data;
+		if (!any_accepted(moves))
+			continue;
+		array_each (Placed, placed, moves)
+			if (!placed->regression->decisions->len)
+				add_suspects(suspects, placed);
+	}
+	return suspects->len ? patch_ids(suspects) : NULL;
 }
 
 bool group_regressions(const GPtrArray *regressions, GError **error)
@@ -231,13 +332,15 @@ bool group_regressions(const GPtrArray *regressions, GError **error)
 	g_autoptr(History) history = ends->len ? history_span(ends, error) : NULL;
 	if (ends->len && !history)
 		return false;
+	for (const GList *list = lists; list; list = list->next)
+		if (((GArray *)list->data)->len > 1)
+			place(list->data, history);
+	g_autoptr(GHashTable) patches = load_patches(lists);
 	for (const GList *list = lists; list; list = list->next) {
 		GArray *moves = list->data;
-		if (moves->len > 1)
-			place(moves, history);
 		choose_leads(moves);
 		array_each (Placed, placed, moves)
-			join_lead(moves, placed);
+			join_lead(moves, placed, patches);
 		g_array_set_size(moves, 0);
 	}
 	return true;
@@ -260,6 +363,13 @@ bool group_find_known(const GPtrArray *regressions, const Move *move, const Regr
 	if (!history)
 		return false;
 	place(moves, history);
-	*known = find_account(moves, &array_data(Placed, moves)[moves->len - 1], false);
+	const Placed *placed = &array_data(Placed, moves)[moves->len - 1];
+	*known = find_account(moves, placed, false);
+	if (*known || !any_accepted(moves))
+		return true;
+	g_autoptr(GPtrArray) suspects = g_ptr_array_new();
+	add_suspects(suspects, placed);
+	g_autoptr(GHashTable) patches = patch_ids(suspects);
+	*known = find_accepted_copy(moves, placed, patches);
 	return true;
 }

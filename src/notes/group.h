@@ -12,6 +12,7 @@
  * Sets the lead of each of `regressions`, given earliest first, and the leads' members, culprits
  * and decision. A member on which nobody has decided is covered by the resolution of those that
  * are surely the same step, if they account for its culprits or, without any, for its size.
+ * Failing that, it is covered by the acceptance of the same patches on other commits.
  */
 bool group_regressions(const GPtrArray *regressions, GError **error);
 

@@ -4,7 +4,9 @@
 
 #include "base/containers.h"
 #include "base/text.h"
+#include "git/history.h"
 #include "git/objects.h"
+#include "git/patch.h"
 
 #define ID_LENGTH 10
 
@@ -123,6 +125,38 @@ void regression_add(Store *store, const Move *move)
 	move_put(event, move);
 }
 
+/* The culprits or, without any, the suspect range; NULL if this clone lacks that. */
+static GPtrArray *list_responsible(const Regression *regression)
+{
+	const HuntRecord *hunt = regression_hunt(regression);
+	const Move *move = &regression->move;
+	if (!hunt || !hunt->culprits->len)
+		return history_list(GIT_ARGS("--no-merges", move->detected.commit, "--not",
+					     move->baseline.commit),
+				    NULL, NULL);
+	GPtrArray *commits = g_ptr_array_new();
+	array_each (Blame, blame, hunt->culprits)
+		g_ptr_array_add(commits, (char *)blame->commit);
+	return commits;
+}
+
+static void put_patches(cJSON *event, const Regression *regression)
+{
+	const Move *move = &regression->move;
+	g_autoptr(GPtrArray) commits = list_responsible(regression);
+	g_autoptr(GPtrArray) present = commits ? history_present(commits, NULL) : NULL;
+	if (!present || present->len < commits->len || commits->len > LIMIT_PATCHES)
+		return;
+	g_autoptr(GHashTable) patches = patch_ids(commits);
+	cJSON *list = json_put(event, "patches", cJSON_CreateArray());
+	ptr_array_each (const char, commit, commits)
+		if (g_hash_table_contains(patches, commit))
+			cJSON_AddItemToArray(list,
+					     json_string(g_hash_table_lookup(patches, commit)));
+	g_autofree char *whole = patch_id_between(move->baseline.commit, move->detected.commit);
+	json_put_string(event, "squashed", whole);
+}
+
 void regression_decide(Store *store, const Regression *lead, const Decision *decision)
 {
 	const char *kind = decision->resolved ? "resolved" : "reopened";
@@ -136,6 +170,8 @@ void regression_decide(Store *store, const Regression *lead, const Decision *dec
 		json_put_string(event, "regression", member->id);
 		if (decision->resolved)
 			json_put_string(event, "how", decision->how);
+		if (!g_strcmp0(decision->how, "accepted"))
+			put_patches(event, member);
 		json_put_string(event, "who", decision->who);
 		json_put_string(event, "why", decision->why);
 		cJSON *answers = json_put(event, "answers", cJSON_CreateArray());
@@ -173,7 +209,8 @@ Decision regression_own_decision(const Regression *regression)
 					       resolved ? json_get_string(event, "how", "") : NULL,
 					       json_get_string(event, "who", ""),
 					       json_get_string(event, "time", ""),
-					       json_get_string(event, "why", "") };
+					       json_get_string(event, "why", ""),
+					       event };
 	}
 	return decision;
 }

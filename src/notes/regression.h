@@ -20,6 +20,7 @@ typedef struct {
 	bool resolved;
 	const char *how; /* "fixed" or "accepted", if resolved */
 	const char *who, *when, *why;
+	const cJSON *event; /* that it was read from, or NULL */
 } Decision;
 
 /* Its strings are borrowed from the events, which the Ledger owns. */
@@ -58,7 +59,13 @@ const HuntRecord *regression_hunt(const Regression *regression);
 /* Adds the "detected" event. */
 void regression_add(Store *store, const Move *move);
 
-/* Adds a "resolved" or "reopened" event for every member of the lead's group. */
+/* The most commits of one suspect range whose patch ids are stored or compared. */
+#define LIMIT_PATCHES 1000
+
+/*
+ * Adds a "resolved" or "reopened" event for every member of the lead's group. An acceptance names
+ * the patches that it accepts, since their commits may never reach another clone.
+ */
 void regression_decide(Store *store, const Regression *lead, const Decision *decision);
 
 /* The members "series" to "detected", as both the notes and --json have them. */
