@@ -6,6 +6,10 @@
 #include "base/interrupt.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "git/shallow.h"
+#include "jobs/bulletin.h"
+#include "jobs/sharing.h"
+#include "measure/site.h"
 
 #define HELP_COLUMN 26
 
@@ -78,6 +82,20 @@ static bool parse_options(Cli *cli, const GOptionEntry *options, void *data, GEr
 	return keep_arguments(cli, args, options, error);
 }
 
+/* Takes in what has happened behind the user's back since the last command, and says so. */
+static void catch_up(Session *session)
+{
+	/* Inside a job of ours, nobody would read it. */
+	if (g_getenv(COMMIT_VARIABLE))
+		return;
+	bulletin_tell(session);
+	g_auto(Sharing) sharing = sharing_begin(session);
+	sharing_absorb(&sharing);
+	g_autofree char *gain = sharing_describe_gain(&sharing);
+	if (*gain)
+		session_say(session, SAY_NOTICE, "crucible: 'git fetch' has brought %s", gain);
+}
+
 bool cli_parse(Cli *cli, const Syntax *syntax, GError **error)
 {
 	gboolean json = FALSE, help = FALSE;
@@ -105,11 +123,16 @@ bool cli_parse(Cli *cli, const Syntax *syntax, GError **error)
 	if (!session_open(&cli->session, error))
 		return false;
 	output_configure(&cli->out, cli->session.repo);
+	catch_up(&cli->session);
 	return !syntax->needs_config || session_load_config(&cli->session, error);
 }
 
 const char *cli_resolve(const Cli *cli, const char *revision, GError **error)
 {
+	/* These compare commits, which is no use without fetching them. */
+	bool deepens = cli->command->run == cmd_bisect || cli->command->run == cmd_compare;
+	if (deepens && revision && !shallow_reach(cli->session.repo, revision, error))
+		return NULL;
 	g_autofree char *commit =
 		repo_resolve(cli->session.repo, revision ? revision : "HEAD", error);
 	return g_intern_string(commit);

@@ -1,12 +1,14 @@
 #include "measure/machine.h"
 
 #include <linux/perf_event.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/syscall.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "base/containers.h"
 #include "base/limits.h"
 #include "base/text.h"
 
@@ -67,4 +69,49 @@ double machine_read_count(int counter)
 	if (read(counter, &reading, sizeof reading) != sizeof reading)
 		return 0;
 	return reading.running >= reading.enabled ? (double)reading.count : 0;
+}
+
+double machine_noise(void)
+{
+	enum { ROUNDS = 40, STEPS = 2000000 };
+	double sum = 0, squares = 0;
+	for (int round = 0; round < ROUNDS; round++) {
+		double started = clock_seconds();
+		volatile guint64 state = 1;
+		for (int step = 0; step < STEPS; step++)
+			state = state * 3 + 1;
+		double seconds = clock_seconds() - started;
+		sum += seconds;
+		squares += seconds * seconds;
+	}
+	return sqrt(fmax(ROUNDS * squares / (sum * sum) - 1, 0));
+}
+
+static char **read_command_line(gint64 process)
+{
+	g_autofree char *path = g_strdup_printf("/proc/%" G_GINT64_FORMAT "/cmdline", process);
+	g_autofree char *bytes = NULL;
+	gsize length = 0;
+	g_file_get_contents(path, &bytes, &length, NULL);
+	g_autoptr(GStrvBuilder) argv = g_strv_builder_new();
+	for (gsize at = 0; at < length; at += strlen(bytes + at) + 1)
+		g_strv_builder_add(argv, bytes + at);
+	return g_strv_builder_end(argv);
+}
+
+static gint64 parent_of(gint64 process)
+{
+	static const char label[] = "\nPPid:";
+	g_autofree char *path = g_strdup_printf("/proc/%" G_GINT64_FORMAT "/status", process);
+	g_autofree char *status = files_read(path);
+	const char *line = strstr(status, label);
+	return line ? g_ascii_strtoll(line + strlen(label), NULL, 10) : 0;
+}
+
+GPtrArray *machine_ancestors(void)
+{
+	GPtrArray *lines = ptr_array_owning(g_strfreev);
+	for (gint64 process = getppid(); process > 0; process = parent_of(process))
+		g_ptr_array_add(lines, read_command_line(process));
+	return lines;
 }

@@ -22,4 +22,10 @@ int machine_count_instructions(void);
 /* The count, once those children have exited; 0 if the counter missed part of their time. */
 double machine_read_count(int counter);
 
+/* How much the time of a short, fixed loop varies now: its deviation over its mean. */
+double machine_noise(void);
+
+/* The command line, as a string vector, of each process above us, nearest first. */
+GPtrArray *machine_ancestors(void);
+
 #endif
