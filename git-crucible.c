@@ -34,7 +34,8 @@ static const Subcommand commands[] = {
 	{ "sync", "[REMOTE] [OPTION...]", "fetch the notes, then push them", cmd_sync },
 	{ "hook", "install|uninstall [OPTION...]", "measure each commit, and share along with git",
 	  cmd_hook },
-	{ "doctor", "[OPTION...]", "check the set-up, and name the fix for each fault", cmd_doctor },
+	{ "doctor", "[OPTION...]", "check the set-up, and name the fix for each fault",
+	  cmd_doctor },
 };
 
 static void print_usage(FILE *to)
