@@ -31,6 +31,13 @@ static const Subcommand commands[] = {
 	{ "retract", "SERIES [OPTION...]", "withdraw a commit's measurement", cmd_retract },
 	{ "import", "[FILE...] [OPTION...]", "record the results of another tool", cmd_import },
 	{ "export", "[SERIES...] [OPTION...]", "write out measurements or games", cmd_export },
+	{ "push", "[REMOTE] [OPTION...]", "send the notes to a remote", cmd_push },
+	{ "fetch", "[REMOTE] [OPTION...]", "bring in the notes of a remote", cmd_fetch },
+	{ "sync", "[REMOTE] [OPTION...]", "fetch the notes, then push them", cmd_sync },
+	{ "hook", "install|uninstall [OPTION...]", "measure each commit, and share along with git",
+	  cmd_hook },
+	{ "doctor", "[OPTION...]", "check the set-up, and name the fix for each fault",
+	  cmd_doctor },
 };
 
 static void print_usage(FILE *to)

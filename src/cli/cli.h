@@ -78,5 +78,10 @@ bool cmd_run(Cli *cli, GError **error);
 bool cmd_show(Cli *cli, GError **error);
 bool cmd_export(Cli *cli, GError **error);
 bool cmd_import(Cli *cli, GError **error);
+bool cmd_doctor(Cli *cli, GError **error);
+bool cmd_fetch(Cli *cli, GError **error);
+bool cmd_hook(Cli *cli, GError **error);
+bool cmd_push(Cli *cli, GError **error);
+bool cmd_sync(Cli *cli, GError **error);
 
 #endif
