@@ -51,6 +51,11 @@ void move_put(cJSON *object, const Move *move)
 	threshold_put(object, &move->criterion, move->series.unit);
 	end_put(object, "baseline", move->baseline);
 	end_put(object, "detected", move->detected);
+	if (!move->after)
+		return;
+	cJSON *wider = json_put(object, "suspect_range", cJSON_CreateObject());
+	json_put_string(wider, "after", move->after);
+	json_put_string(wider, "until", move->until);
 }
 
 static bool move_get(const cJSON *event, Move *move)
@@ -61,6 +66,10 @@ static bool move_get(const cJSON *event, Move *move)
 			     NULL))
 		return false;
 	move->criterion.limit = json_get_number(event, "limit", NAN);
+	move->after = json_get_string(json_get(event, "suspect_range"), "after", NULL);
+	move->until = json_get_string(json_get(event, "suspect_range"), "until", NULL);
+	if (!id_is_valid(move->after) || !id_is_valid(move->until))
+		move->after = move->until = NULL;
 	return end_get(event, "baseline", &move->baseline) &&
 	       end_get(event, "detected", &move->detected) && isfinite(move->baseline.value) &&
 	       !strcmp(move->detected.commit, json_get_string(event, "commit", ""));

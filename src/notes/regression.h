@@ -14,7 +14,13 @@ typedef struct {
 	Series series;
 	Criterion criterion;
 	End baseline, detected;
+	/* Where noise blurs the step, the wider suspect range `after..until`; else both NULL. */
+	const char *after, *until;
 } Move;
+
+/* The ends of the suspect range, wider or not. */
+#define move_after(move) ((move)->after ? (move)->after : (move)->baseline.commit)
+#define move_until(move) ((move)->until ? (move)->until : (move)->detected.commit)
 
 typedef struct {
 	bool resolved;
