@@ -29,6 +29,8 @@ static const Subcommand commands[] = {
 	  cmd_resolve },
 	{ "reopen", "REGRESSION [OPTION...]", "open a resolved regression again", cmd_reopen },
 	{ "retract", "SERIES [OPTION...]", "withdraw a commit's measurement", cmd_retract },
+	{ "detect", "[SERIES...] [OPTION...]", "scan whole histories, and record their regressions",
+	  cmd_detect },
 };
 
 static void print_usage(FILE *to)

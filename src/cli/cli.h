@@ -76,5 +76,6 @@ bool cmd_resolve(Cli *cli, GError **error);
 bool cmd_retract(Cli *cli, GError **error);
 bool cmd_run(Cli *cli, GError **error);
 bool cmd_show(Cli *cli, GError **error);
+bool cmd_detect(Cli *cli, GError **error);
 
 #endif

@@ -19,6 +19,9 @@ static void print_json(Output *out, const Timeline *timeline)
 			json_put_string(object, "regression", point->detected->id);
 		if (point->blamed)
 			json_put_string(object, "culprit_of", point->blamed->id);
+		if (point->shift)
+			json_put(object, detection_names[point->shift->movement.detection],
+				 document_shift(point->shift));
 		out_json_element(out, object);
 	}
 	out_json_end_array(out);
@@ -27,6 +30,12 @@ static void print_json(Output *out, const Timeline *timeline)
 static void add_mark(Table *table, const Point *point)
 {
 	const Regression *regression = point->blamed ? point->blamed : point->detected;
+	if (!regression && point->shift) {
+		Detection detection = point->shift->movement.detection;
+		table_cell(table, detection == DETECT_IMPROVEMENT ? STYLE_GOOD : STYLE_BOLD, "%s",
+			   detection_names[detection]);
+		return;
+	}
 	if (!regression) {
 		table_cell(table, STYLE_DIM, "%s", point->recipe_changed ? "new recipe" : "");
 		return;
@@ -122,14 +131,14 @@ bool cmd_log(Cli *cli, GError **error)
 	if (count < 1)
 		return error_fail(error, ERROR_INPUT,
 				  "'-n %d' would show nothing; give a count from 1", count);
-	MeasuredQuery query = { all ? GIT_ARGS("--ignore-missing", "--branches", "--remotes",
-					       "--tags", "HEAD", "--")
-				    : GIT_ARGS("--ignore-missing", "HEAD", "--"),
+	MeasuredQuery query = { all ? EVERY_BRANCH : GIT_ARGS("--ignore-missing", "HEAD", "--"),
 				cli->args[0] ? (const char *const *)cli->args : NULL,
 				g_intern_string(platform), count == G_MAXINT ? 0 : (size_t)count };
 	g_autoptr(Timeline) timeline = timeline_load(cli->session.store, &query, error);
 	if (!timeline)
 		return false;
+	if (config_if_sound(&cli->session))
+		timeline_judge(timeline, cli->session.config);
 	explain_gaps(cli, timeline, all);
 	if (cli->json)
 		print_json(&cli->out, timeline);

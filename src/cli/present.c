@@ -1,5 +1,9 @@
 #include "cli/present.h"
 
+#include "base/containers.h"
+#include "base/text.h"
+#include "view/reasons.h"
+
 const char *present_value(Output *out, double value, const char *unit)
 {
 	return out_keep(out, unit_format(value, unit));
@@ -61,10 +65,19 @@ static const char *assessment_remark(Output *out, const Assessment *assessment)
 				assessment->regression);
 	else if (assessment->detection == DETECT_WITHIN_NOISE)
 		g_string_assign(remark, "within the noise");
+	else if (assessment->detection != DETECT_STEADY)
+		g_string_assign(remark, detection_names[assessment->detection]);
 	else if (assessment->recipe_changed)
 		g_string_assign(remark, "the recipe has changed");
 	else if (!move->baseline.commit)
 		g_string_assign(remark, "no earlier measurement");
+	const Move *earlier = &assessment->earlier;
+	if (earlier->detected.commit)
+		g_string_append_printf(remark, ": %s in %s",
+				       present_change(out, earlier->baseline.value,
+						      earlier->detected.value,
+						      earlier->series.unit),
+				       present_range(out, earlier));
 	if (criterion_over_limit(&move->criterion, move->detected.value))
 		g_string_append_printf(
 			remark, "%spast its limit of %s", remark->len ? ", " : "",
@@ -101,7 +114,69 @@ cJSON *assessment_document(const Assessment *assessment)
 	else
 		json_put(object, "baseline", cJSON_CreateNull());
 	json_put_string(object, "regression", assessment->regression);
+	json_put_bool(object, "suspected",
+		      assessment->detection == DETECT_SUSPECTED && !assessment->regression);
 	json_put_bool(object, "over_limit",
 		      criterion_over_limit(&move->criterion, move->detected.value));
 	return object;
+}
+
+const char *present_range(Output *out, const Move *move)
+{
+	return out_keep(
+		out, g_strdup_printf(SHORT_ID ".." SHORT_ID, move_after(move), move_until(move)));
+}
+
+static void add_shift(Output *out, Table *table, const Shift *shift, bool with_platform)
+{
+	const Move *move = &shift->move;
+	Detection detection = shift->movement.detection;
+	table_cell(table,
+		   detection == DETECT_REGRESSION    ? STYLE_BAD
+		   : detection == DETECT_IMPROVEMENT ? STYLE_GOOD
+						     : STYLE_PLAIN,
+		   "%s", detection_names[detection]);
+	table_cell(table, STYLE_ID, "%s", shift->regression ? shift->regression : "");
+	table_cell(table, STYLE_BOLD, "%s", move->series.name);
+	table_cell(table, STYLE_DIM, "%s", with_platform ? move->series.platform : "");
+	table_cell(
+		table, STYLE_PLAIN, "%s",
+		present_change(out, move->baseline.value, move->detected.value, move->series.unit));
+	table_cell(table, STYLE_PLAIN, "%s", present_range(out, move));
+	table_cell(table, STYLE_DIM, "%s", shift->movement.ground == GROUND_CREEP ? "creep" : "");
+}
+
+void present_shifts(Output *out, const GArray *const *lists)
+{
+	const char *first = NULL;
+	bool several = false;
+	for (const GArray *const *list = lists; *list; list++) {
+		array_each (Shift, shift, *list) {
+			first = first ? first : shift->move.series.platform;
+			several |= shift->move.series.platform != first;
+		}
+	}
+	Table table = table_new("lllllll");
+	for (; *lists; lists++)
+		array_each (Shift, shift, *lists)
+			add_shift(out, &table, shift, several);
+	out_table(out, "", &table);
+}
+
+void present_scan(Output *out, const Scan *scan)
+{
+	present_shifts(out,
+		       (const GArray *[]){ scan->raised, scan->suspected, scan->improved, NULL });
+	out_line(out,
+		 "scanned %zu value%s of %zu series: %u new regression%s, %zu known, %u suspected",
+		 scan->values, text_plural(scan->values), scan->series, scan->raised->len,
+		 text_plural(scan->raised->len), scan->known, scan->suspected->len);
+}
+
+const Config *config_if_sound(Session *session)
+{
+	g_autoptr(GError) unsound = NULL;
+	if (!session->config && !session_load_config(session, &unsound))
+		session_say(session, SAY_WARNING, "moves are not judged: %s", unsound->message);
+	return session->config;
 }

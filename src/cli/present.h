@@ -6,6 +6,7 @@
 #include "git/commit.h"
 #include "jobs/detecting.h"
 #include "jobs/hunting.h"
+#include "view/documents.h"
 
 const char *present_value(Output *out, double value, const char *unit);
 
@@ -27,6 +28,18 @@ void present_culprit(Output *out, const Blame *blame, const Commit *commit, cons
 #define ASSESSMENT_COLUMNS "llrll"
 void present_assessment(Output *out, Table *table, const Assessment *assessment);
 cJSON *assessment_document(const Assessment *assessment);
+
+/* "abc..def": the suspect range, wider or not. */
+const char *present_range(Output *out, const Move *move);
+
+/* A row for each Shift of a NULL-terminated list of arrays. */
+void present_shifts(Output *out, const GArray *const *lists);
+
+/* What a scan recorded and saw, with a closing line of counts. document_scan() is its JSON. */
+void present_scan(Output *out, const Scan *scan);
+
+/* Loads the config for a command that can do without. If it is unsound, warns and gives NULL. */
+const Config *config_if_sound(Session *session);
 
 /* How a hunt ended, and what to do next. */
 bool present_hunt(Output *out, const HuntReport *report, GError **error);

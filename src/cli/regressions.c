@@ -3,7 +3,7 @@
 #include "base/containers.h"
 #include "base/text.h"
 #include "cli/present.h"
-#include "view/documents.h"
+#include "view/reasons.h"
 
 static void add_finding(Table *table, const Regression *lead)
 {
@@ -42,8 +42,7 @@ static void print_text(Output *out, const GPtrArray *list)
 		table_cell(&table, STYLE_PLAIN, "%s",
 			   present_change(out, move->baseline.value, move->detected.value,
 					  move->series.unit));
-		table_cell(&table, STYLE_PLAIN, SHORT_ID ".." SHORT_ID, move->baseline.commit,
-			   move->detected.commit);
+		table_cell(&table, STYLE_PLAIN, "%s", present_range(out, move));
 		add_finding(&table, lead);
 	}
 	out->paged = true;
@@ -67,12 +66,28 @@ static void explain_gaps(const Session *session, const Ledger *ledger, const GPt
 				    : "no regressions are recorded");
 }
 
+/* They are no records, so the JSON of regressions never holds them. */
+static bool print_suspected(Cli *cli, const Ledger *ledger, GError **error)
+{
+	const Config *config = config_if_sound(&cli->session);
+	g_autoptr(GArray) shifts =
+		config ? suspected_load(cli->session.store, config, ledger, error)
+		       : array_new(Shift);
+	if (shifts && cli->json)
+		out_json(&cli->out, document_shifts(shifts));
+	else if (shifts)
+		present_shifts(&cli->out, (const GArray *[]){ shifts, NULL });
+	return shifts != NULL;
+}
+
 bool cmd_regressions(Cli *cli, GError **error)
 {
-	gboolean all = FALSE, open = FALSE;
+	gboolean all = FALSE, open = FALSE, suspected = FALSE;
 	const GOptionEntry options[] = {
 		OPTION_FLAG("all", 0, &all, "also those off HEAD and the tracked branches"),
 		OPTION_FLAG("open", 0, &open, "leave out those that are resolved"),
+		OPTION_FLAG("suspected", 0, &suspected,
+			    "only the moves on HEAD that wait for more values"),
 		{ 0 },
 	};
 	Session *session = &cli->session;
@@ -80,6 +95,8 @@ bool cmd_regressions(Cli *cli, GError **error)
 	    (!all && !session_load_config(session, error)))
 		return false;
 	g_autoptr(Ledger) ledger = ledger_load(session->store, error);
+	if (ledger && suspected)
+		return print_suspected(cli, ledger, error);
 	g_autoptr(GPtrArray) list =
 		ledger ? regressions_list(session->repo, session->config, ledger, error) : NULL;
 	if (!list)
@@ -89,7 +106,7 @@ bool cmd_regressions(Cli *cli, GError **error)
 		g_ptr_array_set_size(list, (int)list->len - 1);
 	if (!cli->json) {
 		print_text(&cli->out, list);
-		return true;
+		return print_suspected(cli, ledger, error);
 	}
 	out_json_begin_array(&cli->out);
 	ptr_array_each (const Regression, lead, list)

@@ -4,7 +4,7 @@
 
 #include "base/containers.h"
 #include "cli/present.h"
-#include "view/documents.h"
+#include "view/reasons.h"
 
 static bool show_job(Cli *cli, const char *id, GError **error)
 {
@@ -46,7 +46,7 @@ static const char *role_in(const Regression *lead, const char *commit)
 }
 
 static cJSON *commit_document(const Commit *commit, const GPtrArray *measurements,
-			      const Ledger *ledger)
+			      const Ledger *ledger, const GArray *reasons)
 {
 	cJSON *object = cJSON_CreateObject();
 	json_put_string(object, "commit", commit->id);
@@ -58,6 +58,7 @@ static cJSON *commit_document(const Commit *commit, const GPtrArray *measurement
 		json_put_string(entry, "time", measurement->time);
 		cJSON_AddItemToArray(list, entry);
 	}
+	json_put(object, "moves", document_shifts(reasons));
 	list = json_put(object, "regressions", cJSON_CreateArray());
 	ptr_array_each (const Regression, lead, ledger->regressions)
 		if (role_in(lead, commit->id))
@@ -71,6 +72,8 @@ static const char *describe_samples(Output *out, const Measurement *measurement)
 	guint count = measurement->samples->len;
 	const char *unit = measurement->series.unit;
 	char digits[G_ASCII_DTOSTR_BUF_SIZE];
+	if (!count)
+		return "";
 	if (count == 1 || measurement->exact)
 		return out_keep(
 			out,
@@ -82,8 +85,32 @@ static const char *describe_samples(Output *out, const Measurement *measurement)
 			     present_value(out, estimate(AGGREGATE_MAX, samples, count), unit)));
 }
 
+/* Whether a regression was recorded at the shift's commit, on evidence that it need not share. */
+static bool is_overruled(const Shift *shift, GHashTable *recorded)
+{
+	const GArray *moves = g_hash_table_lookup(recorded, &shift->move.series);
+	bool found = false;
+	for (guint i = 0; moves && i < moves->len; i++)
+		found |= !strcmp(array_data(Move, moves)[i].detected.commit,
+				 shift->move.detected.commit);
+	return found && shift->movement.detection != DETECT_REGRESSION;
+}
+
+static void print_reasons(Output *out, const GArray *reasons, const Ledger *ledger)
+{
+	g_autoptr(GHashTable) recorded = moves_by_series(ledger->all);
+	if (reasons->len)
+		out_blank(out);
+	array_each (Shift, shift, reasons)
+		out_line(out, "  %s: %s%s", shift->move.series.name,
+			 is_overruled(shift, recorded)
+				 ? "a regression was recorded here, though by today's values alone "
+				 : "",
+			 out_keep(out, shift_reason(shift)));
+}
+
 static void print_commit(Output *out, const Commit *commit, const GPtrArray *measurements,
-			 const Ledger *ledger)
+			 const Ledger *ledger, const GArray *reasons)
 {
 	out_text(out, STYLE_ID, "commit %s", commit->id);
 	out_blank(out);
@@ -106,6 +133,7 @@ static void print_commit(Output *out, const Commit *commit, const GPtrArray *mea
 	if (!measurements->len)
 		out_line(out, "  not measured; to measure it: git crucible run --rev " SHORT_ID,
 			 commit->id);
+	print_reasons(out, reasons, ledger);
 	ptr_array_each (const Regression, lead, ledger->regressions)
 		if (role_in(lead, commit->id))
 			out_line(out, "  %s %s (%s): %s", role_in(lead, commit->id), lead->id,
@@ -121,12 +149,18 @@ static bool show_commit(Cli *cli, const char *id, GError **error)
 	g_autoptr(GPtrArray) measurements =
 		commits ? measurements_read(cli->session.store, id, NULL, error) : NULL;
 	g_autoptr(Ledger) ledger = measurements ? ledger_load(cli->session.store, error) : NULL;
-	if (ledger && cli->json)
-		out_json(&cli->out,
-			 commit_document(commits_find(commits, id), measurements, ledger));
-	else if (ledger)
-		print_commit(&cli->out, commits_find(commits, id), measurements, ledger);
-	return ledger != NULL;
+	if (!ledger)
+		return false;
+	const Config *config = measurements->len ? config_if_sound(&cli->session) : NULL;
+	g_autoptr(GArray) reasons =
+		config ? reasons_load(cli->session.store, config, id, NULL, error)
+		       : array_new(Shift);
+	const Commit *commit = commits_find(commits, id);
+	if (reasons && cli->json)
+		out_json(&cli->out, commit_document(commit, measurements, ledger, reasons));
+	else if (reasons)
+		print_commit(&cli->out, commit, measurements, ledger, reasons);
+	return reasons != NULL;
 }
 
 bool cmd_show(Cli *cli, GError **error)

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "cli/present.h"
 #include "jobs/journal.h"
-#include "view/documents.h"
+#include "view/reasons.h"
 
 static void print_end(Output *out, const RegressionView *view, const char *label, End end)
 {
@@ -41,6 +41,24 @@ static void print_member(Output *out, const Regression *member)
 		 own.resolved ? ", " : "", own.resolved ? own.how : "");
 }
 
+/* Why it counts, if today's values show it at the same commit; else NULL. */
+static char *find_reason(Cli *cli, const RegressionView *view)
+{
+	const Move *move = &view->regression->move;
+	const Config *config = view->range_known ? config_if_sound(&cli->session) : NULL;
+	g_autoptr(GArray) shifts =
+		config ? reasons_load(cli->session.store, config, move->detected.commit,
+				      (const char *[]){ move->series.name, NULL }, NULL)
+		       : NULL;
+	for (guint i = 0; shifts && i < shifts->len; i++) {
+		const Shift *shift = &array_data(Shift, shifts)[i];
+		if (series_comparable(&shift->move.series, &move->series) &&
+		    shift->movement.detection == DETECT_REGRESSION)
+			return shift_reason(shift);
+	}
+	return NULL;
+}
+
 static void print_facts(Cli *cli, const RegressionView *view)
 {
 	Output *out = &cli->out;
@@ -62,6 +80,12 @@ static void print_facts(Cli *cli, const RegressionView *view)
 		 direction_names[move->series.better]);
 	if (!isnan(move->criterion.limit))
 		out_line(out, "  limit      %s", present_value(out, move->criterion.limit, unit));
+	g_autofree char *reason = find_reason(cli, view);
+	if (reason)
+		out_line(out, "  reason     %s", reason);
+	if (move->after)
+		out_line(out, "  range      %s, since noise blurs where the step began",
+			 present_range(out, move));
 	ptr_array_each (const Regression, member, regression->lead->members)
 		if (member != regression)
 			print_member(out, member);

@@ -1,25 +1,80 @@
-/* Whether a series' latest value is a regression: history in, verdict out. It does no I/O. */
+/*
+ * The detector: one series' history in, its moves out. It does no I/O, and takes time in
+ * proportion to the history. docs/detection.md gives the method.
+ */
 #ifndef CRUCIBLE_DETECT_DETECT_H
 #define CRUCIBLE_DETECT_DETECT_H
 
-#include <stddef.h>
-
 #include "stats/criterion.h"
 
-/* How many earlier values are looked at. */
-#define DETECT_HISTORY 20
+/* How many values on each side of a step are weighed. */
+#define DETECT_REACH 64
+
+/* How many values are enough to judge the latest ones by, but for a creep slower than that. */
+#define DETECT_HISTORY 128
+
+/* Where a course is cut off from earlier values, this many have too little before them. */
+#define DETECT_CONTEXT 40
+
+typedef struct {
+	double value;        /* finite */
+	double error;        /* its standard error, if its own samples show one; else 0 */
+	const char *machine; /* interned; NULL if unknown */
+	bool recorded;       /* it lies in the suspect range of a recorded regression */
+} Observation;
 
 typedef enum {
-	DETECT_STEADY,       /* not the wrong way by a threshold's worth */
-	DETECT_WITHIN_NOISE, /* it is, but the series moves that much anyway */
+	NOISE_POSSIBLE,
+	NOISE_UNLIKELY, /* a size: exact, unless it plainly jitters */
+	NOISE_NONE,
+} Noise;
+
+/* One series along one line of ancestry. */
+typedef struct {
+	Criterion criterion;
+	const Observation *readings; /* oldest first */
+	int count;
+	Noise noise;
+	int context; /* this many at the start only serve to judge the others by */
+} Course;
+
+typedef enum {
+	DETECT_STEADY,       /* not a threshold's worth */
+	DETECT_WITHIN_NOISE, /* it is, but it does not count */
 	DETECT_REGRESSION,
+	DETECT_SUSPECTED, /* later values will tell */
+	DETECT_IMPROVEMENT,
 } Detection;
 
-/*
- * `earlier` holds the baseline's value, then its baseline's, and so on: at least one.
- * `exact` says that the number is known to have no noise.
- */
-Detection detect(const Criterion *criterion, double value, const double *earlier, size_t count,
-		 bool exact);
+/* Why a move did or did not count. */
+typedef enum {
+	GROUND_SMALL,
+	GROUND_EXACT,
+	GROUND_STEADY,  /* the series has next to no noise */
+	GROUND_LASTING, /* the new level has held for longer than noise would */
+	GROUND_CREEP,   /* small moves add up */
+	GROUND_LIMIT,
+	GROUND_RECENT,  /* it stands out, but has not held for long enough yet */
+	GROUND_NOISE,   /* the level is what it was */
+	GROUND_MACHINE, /* another processor accounts for it */
+} Ground;
+
+/* Places are indices of readings. */
+typedef struct {
+	Detection detection;
+	Ground ground;
+	int baseline, detected; /* the best estimate */
+	int after, until;       /* the same, or as much wider as noise makes it */
+	double from, to;        /* the levels on either side */
+	int held;               /* how many values, up to DETECT_REACH, show the new level */
+	double noise;           /* an amount that nine in ten values around it stray by at most */
+	int recorded;           /* a reading marked so whose regression is this very move, or -1 */
+} Movement;
+
+/* The regressions, improvements and suspected move of a course: Movement, oldest first. */
+GArray *detect(const Course *course);
+
+/* The movement that is detected at reading `at`, from 1, or else why there is none. */
+Movement detect_at(const Course *course, int at);
 
 #endif

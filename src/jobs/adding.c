@@ -75,23 +75,6 @@ static bool parse_samples(const AddRequest *request, const char *unit, GArray *s
 	return true;
 }
 
-/* Bare amounts are in the summary's unit, if it has one. */
-static bool choose_criterion(const Config *config, const Summary *summary, Move *move,
-			     GError **error)
-{
-	Criterion *criterion = &move->criterion;
-	const char *unit =
-		summary && summary_unit(summary) ? summary_unit(summary) : move->series.unit;
-	if (!criterion_parse(criterion, move->series.better, config_threshold(config, summary),
-			     summary ? summary->limit : NULL, unit, error))
-		return false;
-	criterion->limit = quantity_in((Quantity){ criterion->limit, unit }, move->series.unit);
-	if (!criterion->relative)
-		criterion->threshold =
-			quantity_in((Quantity){ criterion->threshold, unit }, move->series.unit);
-	return true;
-}
-
 static bool record(Session *session, const AddRequest *request, const Measurement *last, Move *move,
 		   GError **error)
 {
@@ -103,7 +86,7 @@ static bool record(Session *session, const AddRequest *request, const Measuremen
 	    !parse_samples(request, series->unit, samples, error) ||
 	    (summary && last &&
 	     !summary_check_units(summary, last->series.unit, series->unit, error)) ||
-	    !choose_criterion(session->config, summary, move, error))
+	    !series_criterion(session->config, series, &move->criterion, error))
 		return false;
 	measurement_add(session->store, request->commit,
 			&(Measurement){ *series, machine_cpu(),
@@ -112,13 +95,66 @@ static bool record(Session *session, const AddRequest *request, const Measuremen
 	return store_commit(session->store, "Add a measurement", error);
 }
 
-static bool pool(Store *store, Move *move, GError **error)
+/* Brings the walk's first commit up to date, and takes its pooled value. */
+static bool pool(Store *store, const Measured *measured, Move *move, GError **error)
 {
-	g_autoptr(GPtrArray) all = measurements_read(
-		store, move->detected.commit, (const char *[]){ move->series.name, NULL }, error);
-	const Measurement *pooled = measurements_find(all, &move->series, true);
-	move->detected.value = pooled ? measurement_in(pooled, move->series.unit) : NAN;
-	return all != NULL;
+	const Series *series = &move->series;
+	GPtrArray *all = measurements_read(store, move->detected.commit,
+					   (const char *[]){ series->name, NULL }, error);
+	if (!all)
+		return false;
+	measurements_keep(all, series->platform, series->recipe);
+	g_clear_pointer((GPtrArray **)&measured->measurements->pdata[0], g_ptr_array_unref);
+	measured->measurements->pdata[0] = all;
+	const Measurement *pooled = measurements_find(all, series, true);
+	move->detected.value = pooled ? measurement_in(pooled, series->unit) : NAN;
+	return true;
+}
+
+/* Raises the shift if it is due, and tells the assessment if it concerns the new value. */
+static bool follow_shift(Assessment *assessment, Shift *shift, Store *store, Ledger **ledger,
+			 GError **error)
+{
+	const Move *move = &assessment->move;
+	Detection detection = shift->movement.detection;
+	bool counts = detection == DETECT_REGRESSION;
+	if (counts && !shift_look_up(shift, store, ledger, error))
+		return false;
+	bool is_new = counts && !shift->regression,
+	     here = shift->move.detected.commit == move->detected.commit;
+	if (is_new)
+		shift->regression = move_raise(&shift->move, store);
+	if (!is_new && (assessment->is_new || (!here && detection != DETECT_SUSPECTED)))
+		return true;
+	assessment_overrule(assessment, detection);
+	assessment->regression = shift->regression;
+	assessment->is_new = is_new;
+	bool same = here && shift->move.baseline.commit == move->baseline.commit;
+	assessment->earlier = same ? (Move){ 0 } : shift->move;
+	return true;
+}
+
+/* The value cannot be measured again, so the history must bear it out. */
+static bool weigh(Assessment *assessment, const Measured *measured, Store *store, Ledger **ledger,
+		  GError **error)
+{
+	const Move *move = &assessment->move;
+	g_autoptr(GPtrArray) trends = trends_split(measured);
+	const Trend *trend = trends_find(trends, &move->series, &move->criterion);
+	if (!trend)
+		return true;
+	g_autoptr(GArray) recorded = trend_recorded(trend, store, error);
+	if (!recorded)
+		return false;
+	if (assessment->detection == DETECT_REGRESSION)
+		assessment_overrule(assessment, DETECT_WITHIN_NOISE);
+	g_autoptr(GArray) shifts = trend_shifts_until(trend, 0, recorded);
+	/* The limit is left to the assessment, which knows if it was raised before these values. */
+	array_each (Shift, shift, shifts)
+		if (shift->movement.ground != GROUND_LIMIT &&
+		    !follow_shift(assessment, shift, store, ledger, error))
+			return false;
+	return true;
 }
 
 bool adding_run(Session *session, const AddRequest *request, Assessment *assessment, GError **error)
@@ -132,19 +168,21 @@ bool adding_run(Session *session, const AddRequest *request, Assessment *assessm
 	Move *move = &assessment->move;
 	MeasuredQuery query = { GIT_ARGS(request->commit),
 				(const char *[]){ request->series, NULL }, platform,
-				DETECT_HISTORY + 1, move->series.recipe };
-	g_autoptr(Measured) measured = measured_walk(session->store, &query, error);
+				FEWEST_EARLIER + 1, move->series.recipe };
+	g_autoptr(Measured) measured = trends_walk(session->store, &query, DETECT_HISTORY, error);
 	if (!measured)
 		return false;
 	g_autofree int *baselines = measured_baselines(measured, &move->series);
 	const Measurement *last = measured_find(measured, 0, &move->series, false);
 	if (!last)
 		last = measured_find(measured, baselines[0], &move->series, false);
-	if (!record(session, request, last, move, error) || !pool(session->store, move, error))
+	if (!record(session, request, last, move, error) ||
+	    !pool(session->store, measured, move, error))
 		return false;
-	assessment_make(assessment, measured, baselines, false);
+	assessment_make(assessment, measured, baselines);
 	g_autoptr(Ledger) ledger = NULL;
-	if (!assessment_look_up(assessment, session->store, &ledger, error))
+	if (!weigh(assessment, measured, session->store, &ledger, error) ||
+	    !assessment_look_up(assessment, session->store, &ledger, error))
 		return false;
 	if (assessment_is_news(assessment))
 		assessment_raise(assessment, session->store);

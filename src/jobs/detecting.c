@@ -5,28 +5,34 @@
 #include "base/containers.h"
 #include "notes/group.h"
 
-void assessment_revise(Assessment *assessment, const Measured *measured, const int *baselines,
-		       bool exact)
+static void set_detection(Assessment *assessment, Detection detection)
 {
 	const Move *move = &assessment->move;
-	double earlier[DETECT_HISTORY] = { move->baseline.value };
-	size_t count = 1;
-	int node = baselines[history_node(measured->history, move->baseline.commit)];
-	for (const Measurement *found;
-	     count < DETECT_HISTORY && (found = measured_find(measured, node, &move->series, true));
-	     node = baselines[node])
-		earlier[count++] = measurement_in(found, move->series.unit);
-	assessment->detection = isnan(earlier[0]) ? DETECT_STEADY
-						  : detect(&move->criterion, move->detected.value,
-							   earlier, count, exact);
-	assessment->beyond_limit =
-		assessment->detection != DETECT_REGRESSION &&
-		criterion_over_limit(&move->criterion, move->detected.value) &&
-		criterion_worsening(&move->criterion, earlier[0], move->detected.value) > 0;
+	assessment->detection = detection;
+	assessment->beyond_limit = detection != DETECT_REGRESSION &&
+				   criterion_over_limit(&move->criterion, move->detected.value) &&
+				   criterion_worsening(&move->criterion, move->baseline.value,
+						       move->detected.value) > 0;
 }
 
-void assessment_make(Assessment *assessment, const Measured *measured, const int *baselines,
-		     bool exact)
+void assessment_revise(Assessment *assessment)
+{
+	const Move *move = &assessment->move;
+	bool regressed =
+		!isnan(move->baseline.value) &&
+		criterion_regressed(&move->criterion, move->baseline.value, move->detected.value);
+	set_detection(assessment, regressed ? DETECT_REGRESSION : DETECT_STEADY);
+}
+
+void assessment_overrule(Assessment *assessment, Detection detection)
+{
+	const Move *move = &assessment->move;
+	if (!criterion_over_limit(&move->criterion, move->detected.value) ||
+	    criterion_over_limit(&move->criterion, move->baseline.value))
+		set_detection(assessment, detection);
+}
+
+void assessment_make(Assessment *assessment, const Measured *measured, const int *baselines)
 {
 	Move *move = &assessment->move;
 	int node = history_node(measured->history, move->detected.commit);
@@ -38,7 +44,7 @@ void assessment_make(Assessment *assessment, const Measured *measured, const int
 	move->baseline = (End){ g_intern_string(history_id(measured->history, baseline)),
 				found ? measurement_in(found, move->series.unit) : NAN };
 	assessment->recipe_changed = !found;
-	assessment_revise(assessment, measured, baselines, exact);
+	assessment_revise(assessment);
 }
 
 static const Regression *find_over_limit(const Ledger *ledger, const Move *move)
@@ -98,12 +104,26 @@ bool assessment_is_news(const Assessment *assessment)
 	       !assessment->regression;
 }
 
-void assessment_raise(Assessment *assessment, Store *store)
+const char *move_raise(const Move *move, Store *store)
 {
-	const Move *move = &assessment->move;
 	g_autofree char *id =
 		regression_id(&move->series, move->baseline.commit, move->detected.commit);
 	regression_add(store, move);
-	assessment->regression = g_intern_string(id);
+	return g_intern_string(id);
+}
+
+void assessment_raise(Assessment *assessment, Store *store)
+{
+	assessment->regression = move_raise(&assessment->move, store);
 	assessment->is_new = true;
+}
+
+bool shift_look_up(Shift *shift, Store *store, Ledger **ledger, GError **error)
+{
+	if (shift->regression || shift->one_commit)
+		return true;
+	Assessment assessment = { shift->move, .detection = DETECT_REGRESSION };
+	bool sound = assessment_look_up(&assessment, store, ledger, error);
+	shift->regression = assessment.regression;
+	return sound;
 }

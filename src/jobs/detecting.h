@@ -2,10 +2,9 @@
 #ifndef CRUCIBLE_JOBS_DETECTING_H
 #define CRUCIBLE_JOBS_DETECTING_H
 
-#include "detect/detect.h"
 #include "jobs/session.h"
+#include "jobs/trend.h"
 #include "notes/ledger.h"
-#include "notes/measured.h"
 
 /* What a new value means. */
 typedef struct {
@@ -16,15 +15,24 @@ typedef struct {
 	bool beyond_limit;
 	const char *regression; /* interned: the id of the one that covers it, or NULL */
 	bool is_new;
+	/* The step or creep that it bears out, if that is not `move`; else its commits are NULL. */
+	Move earlier;
 } Assessment;
 
-/* Finds the baseline of the value that `assessment->move` holds, and judges it. */
-void assessment_make(Assessment *assessment, const Measured *measured, const int *baselines,
-		     bool exact);
+/* The values that a new one needs before it, however far back they lie. */
+#define FEWEST_EARLIER 20
 
-/* Judges again, after either of its values has changed. */
-void assessment_revise(Assessment *assessment, const Measured *measured, const int *baselines,
-		       bool exact);
+/*
+ * Finds the baseline of the value that `assessment->move` holds, and judges the move as if both
+ * values were exact.
+ */
+void assessment_make(Assessment *assessment, const Measured *measured, const int *baselines);
+
+/* Judges so again, after either of its values has changed. */
+void assessment_revise(Assessment *assessment);
+
+/* Replaces that judgement, unless the move crosses the limit. */
+void assessment_overrule(Assessment *assessment, Detection detection);
 
 /*
  * Sets `regression` if the move is one that the notes already hold. `*ledger` is loaded if it is
@@ -43,5 +51,11 @@ bool assessment_is_news(const Assessment *assessment);
 
 /* Adds the regression to the store. */
 void assessment_raise(Assessment *assessment, Store *store);
+
+/* The same for any move. Returns the regression's id, interned. */
+const char *move_raise(const Move *move, Store *store);
+
+/* assessment_look_up() for a shift, whose step may be recorded on a branch that it merges. */
+bool shift_look_up(Shift *shift, Store *store, Ledger **ledger, GError **error);
 
 #endif

@@ -128,6 +128,8 @@ typedef struct {
 	Runner *runner;
 	Measured *measured;
 	int *baselines;
+	const Trend *trend; /* NULL if nothing is stored */
+	GArray *recorded;   /* Move */
 	Ledger *ledger;
 } Review;
 
@@ -165,7 +167,7 @@ static bool reproduce(const Review *review, SurveyResult *result, GError **error
 		move->baseline.value = contrast.result.base;
 		move->detected.value = contrast.result.head;
 		assessment->recipe_changed = false;
-		assessment_revise(assessment, review->measured, review->baselines, true);
+		assessment_revise(assessment);
 	}
 	if (contrast.result.verdict != CHANGE_WORSE) {
 		assessment->beyond_limit = false;
@@ -176,6 +178,42 @@ static bool reproduce(const Review *review, SurveyResult *result, GError **error
 	return true;
 }
 
+static const Shift *latest_unrecorded(const GArray *shifts, int *count)
+{
+	const Shift *latest = NULL;
+	array_each (Shift, shift, shifts) {
+		if (shift->movement.detection == DETECT_REGRESSION && !shift->regression &&
+		    shift->movement.ground != GROUND_LIMIT) {
+			latest = shift;
+			++*count;
+		}
+	}
+	return latest;
+}
+
+/*
+ * If this is the value that bears out a creep, or a step that noise hid, its baseline becomes the
+ * commit before that. One that earlier values bore out has had its check.
+ */
+static void look_back(const Review *review, Assessment *assessment)
+{
+	const Trend *trend = review->trend;
+	int point = trend ? trend_point(trend, assessment->move.detected.commit) : -1;
+	int baseline = point < 0 ? -1 : array_data(TrendPoint, trend->points)[point].baseline;
+	if (baseline < 0 || assessment->detection == DETECT_REGRESSION)
+		return;
+	g_autoptr(GArray) now = trend_shifts_until(trend, point, review->recorded);
+	g_autoptr(GArray) before = trend_shifts_until(trend, baseline, review->recorded);
+	int found = 0, checked = 0;
+	const Shift *shift = latest_unrecorded(now, &found);
+	latest_unrecorded(before, &checked);
+	if (found > checked) {
+		assessment->move.baseline =
+			(End){ move_after(&shift->move), shift->move.baseline.value };
+		assessment_revise(assessment);
+	}
+}
+
 static bool review_result(Review *review, SurveyResult *result, GError **error)
 {
 	Assessment *assessment = &result->assessment;
@@ -183,11 +221,12 @@ static bool review_result(Review *review, SurveyResult *result, GError **error)
 	assessment->move.series = result->subject->series;
 	assessment->move.criterion = result->subject->criterion;
 	assessment->move.detected.commit = result->commit;
-	/* The history's noise is not consulted: whatever crosses the threshold is measured again.
+	/* Whatever crosses the threshold is measured again, which settles more than waiting would.
 	 */
-	assessment_make(assessment, review->measured, review->baselines, true);
+	assessment_make(assessment, review->measured, review->baselines);
 	if (!assessment->move.baseline.commit)
 		return true;
+	look_back(review, assessment);
 	if (!assessment_look_up(assessment, store, &review->ledger, error))
 		return false;
 	bool in_doubt =
@@ -200,6 +239,7 @@ static bool review_result(Review *review, SurveyResult *result, GError **error)
 		return false;
 	if (assessment_is_news(assessment)) {
 		assessment_raise(assessment, store);
+		g_array_append_val(review->recorded, assessment->move);
 		g_clear_pointer(&review->ledger, ledger_free);
 	}
 	return runner_record(review->runner, MESSAGE, error);
@@ -232,13 +272,18 @@ static bool review_subject(Runner *runner, const SurveyRequest *request, Subject
 				(const char *[]){ subject->series.name, NULL },
 				subject->series.platform,
 				request->commits->len + g_hash_table_size(unchecked) + 1 };
-	g_autoptr(Measured) measured = measured_walk(runner->session->store, &query, error);
+	g_autoptr(Measured) measured =
+		trends_walk(runner->session->store, &query, query.enough + DETECT_HISTORY, error);
 	if (!measured)
 		return false;
 	add_unchecked(measured, subject, unchecked, results);
 	g_autofree int *baselines = measured_baselines(measured, &subject->series);
-	Review review = { runner, measured, baselines };
-	bool sound = true;
+	g_autoptr(GPtrArray) trends = trends_split(measured);
+	const Trend *trend = trends_find(trends, &subject->series, &subject->criterion);
+	g_autoptr(GArray) recorded =
+		trend ? trend_recorded(trend, runner->session->store, error) : array_new(Move);
+	Review review = { runner, measured, baselines, trend, recorded };
+	bool sound = recorded != NULL;
 	array_each (SurveyResult, result, results) {
 		if (result->subject != subject || result->failure)
 			continue;

@@ -1,6 +1,7 @@
 #include "view/documents.h"
 
 #include "base/containers.h"
+#include "view/reasons.h"
 
 cJSON *document_measurement(const char *commit, const Measurement *measurement)
 {
@@ -90,5 +91,39 @@ cJSON *document_hunt(const HuntRecord *hunt, double whole)
 	json_put_string(object, "job", hunt->job);
 	json_put_string(object, "command", hunt->command);
 	cost_put(object, &hunt->cost);
+	return object;
+}
+
+cJSON *document_shift(const Shift *shift)
+{
+	cJSON *object = cJSON_CreateObject();
+	g_autofree char *reason = shift_reason(shift);
+	move_put(object, &shift->move);
+	json_put_string(object, "verdict", detection_names[shift->movement.detection]);
+	json_put_string(object, "ground", ground_names[shift->movement.ground]);
+	json_put_string(object, "reason", reason);
+	json_put_number(object, "noise", shift->movement.noise);
+	if (shift->regression)
+		json_put_string(object, "regression", shift->regression);
+	return object;
+}
+
+cJSON *document_shifts(const GArray *shifts)
+{
+	cJSON *list = cJSON_CreateArray();
+	array_each (Shift, shift, shifts)
+		cJSON_AddItemToArray(list, document_shift(shift));
+	return list;
+}
+
+cJSON *document_scan(const Scan *scan)
+{
+	cJSON *object = cJSON_CreateObject();
+	json_put_number(object, "series", (double)scan->series);
+	json_put_number(object, "values", (double)scan->values);
+	json_put_number(object, "known", (double)scan->known);
+	json_put(object, "regressions", document_shifts(scan->raised));
+	json_put(object, "suspected", document_shifts(scan->suspected));
+	json_put(object, "improvements", document_shifts(scan->improved));
 	return object;
 }

@@ -2,6 +2,7 @@
 #ifndef CRUCIBLE_VIEW_DOCUMENTS_H
 #define CRUCIBLE_VIEW_DOCUMENTS_H
 
+#include "jobs/scanning.h"
 #include "view/regressions.h"
 
 cJSON *document_measurement(const char *commit, const Measurement *measurement);
@@ -14,5 +15,9 @@ cJSON *document_regression_view(const RegressionView *view);
 
 /* `whole` is the change from end to end, of which each culprit has a share. */
 cJSON *document_hunt(const HuntRecord *hunt, double whole);
+
+cJSON *document_shift(const Shift *shift);
+cJSON *document_shifts(const GArray *shifts);
+cJSON *document_scan(const Scan *scan);
 
 #endif

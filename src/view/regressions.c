@@ -98,14 +98,13 @@ static bool list_range(RegressionView *view, GError **error)
 {
 	const Move *move = &view->regression->move;
 	g_autoptr(GPtrArray) ends = g_ptr_array_new();
-	g_ptr_array_add(ends, (char *)move->baseline.commit);
-	g_ptr_array_add(ends, (char *)move->detected.commit);
+	g_ptr_array_add(ends, (char *)move_after(move));
+	g_ptr_array_add(ends, (char *)move_until(move));
 	g_autoptr(GPtrArray) present = history_present(ends, error);
 	if (!present)
 		return false;
 	view->range_known = present->len == ends->len;
-	g_autofree char *range =
-		g_strconcat(move->baseline.commit, "..", move->detected.commit, NULL);
+	g_autofree char *range = g_strconcat(move_after(move), "..", move_until(move), NULL);
 	view->ids = view->range_known ? history_list(GIT_ARGS("--topo-order", range), NULL, error)
 				      : ptr_array_owning(g_free);
 	for (guint i = view->hunt && !view->range_known ? view->hunt->probes->len : 0; i--;) {

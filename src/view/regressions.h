@@ -25,7 +25,7 @@ typedef struct {
 typedef struct {
 	const Regression *regression; /* the member that was asked for */
 	const HuntRecord *hunt; /* its own, or else one of its group's; NULL if there is none */
-	GArray *rows;           /* RangeRow, newest first; without the baseline */
+	GArray *rows;           /* RangeRow, newest first: the suspect range, wider or not */
 	bool range_known;       /* this clone has both ends; otherwise rows are the probes alone */
 	GHashTable *commits;    /* as from commits_describe(), of every commit named here */
 	GPtrArray *ids;

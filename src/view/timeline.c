@@ -92,8 +92,7 @@ static void add_point(Builder *builder, int node, const Measurement *measurement
 
 static int by_name(const void *a, const void *b)
 {
-	const Series *x = &(*(Track *const *)a)->series, *y = &(*(Track *const *)b)->series;
-	return x->name != y->name ? strcmp(x->name, y->name) : strcmp(x->platform, y->platform);
+	return series_order(&(*(Track *const *)a)->series, &(*(Track *const *)b)->series);
 }
 
 Timeline *timeline_load(Store *store, const MeasuredQuery *query, GError **error)
@@ -102,7 +101,7 @@ Timeline *timeline_load(Store *store, const MeasuredQuery *query, GError **error
 	MeasuredQuery further = *query;
 	further.enough += query->enough ? LOOK_BEHIND : 0;
 	*timeline = (Timeline){ ptr_array_owning(track_free), array_new(Point),
-				measured_walk(store, &further, error) };
+				trends_walk(store, &further, DETECT_HISTORY, error) };
 	timeline->ledger = timeline->measured ? ledger_load(store, error) : NULL;
 	if (!timeline->ledger)
 		return NULL;
@@ -122,6 +121,40 @@ Timeline *timeline_load(Store *store, const MeasuredQuery *query, GError **error
 	return g_steal_pointer(&timeline);
 }
 
+static void attach_shifts(const GArray *points, GHashTable *shifts)
+{
+	array_each (Point, point, points)
+		point->shift = g_hash_table_lookup(
+			shifts, &(Shift){ .move = { point->measurement->series,
+						    .detected = { point->commit } } });
+}
+
+static guint place_hash(const void *shift)
+{
+	const Move *move = &((const Shift *)shift)->move;
+	return series_hash(&move->series) ^ g_str_hash(move->detected.commit);
+}
+
+static gboolean same_place(const void *a, const void *b)
+{
+	const Move *x = &((const Shift *)a)->move, *y = &((const Shift *)b)->move;
+	return series_comparable(&x->series, &y->series) &&
+	       !strcmp(x->detected.commit, y->detected.commit);
+}
+
+void timeline_judge(Timeline *timeline, const Config *config)
+{
+	timeline->shifts = shifts_unrecorded(timeline->measured, config, timeline->ledger);
+	if (!timeline->shifts->len)
+		return;
+	g_autoptr(GHashTable) shifts = g_hash_table_new(place_hash, same_place);
+	array_each (Shift, shift, timeline->shifts)
+		g_hash_table_add(shifts, shift);
+	attach_shifts(timeline->points, shifts);
+	ptr_array_each (const Track, track, timeline->tracks)
+		attach_shifts(track->points, shifts);
+}
+
 void timeline_free(Timeline *timeline)
 {
 	if (!timeline)
@@ -130,6 +163,7 @@ void timeline_free(Timeline *timeline)
 	g_array_unref(timeline->points);
 	measured_free(timeline->measured);
 	ledger_free(timeline->ledger);
+	g_clear_pointer(&timeline->shifts, g_array_unref);
 	g_free(timeline);
 }
 
