@@ -101,12 +101,19 @@ static void print_reasons(Output *out, const GArray *reasons, const Ledger *ledg
 	g_autoptr(GHashTable) recorded = moves_by_series(ledger->all);
 	if (reasons->len)
 		out_blank(out);
+	bool several = false;
 	array_each (Shift, shift, reasons)
-		out_line(out, "  %s: %s%s", shift->move.series.name,
+		several |= shift->move.series.platform !=
+			   array_data(Shift, reasons)->move.series.platform;
+	array_each (Shift, shift, reasons) {
+		const Series *series = &shift->move.series;
+		out_line(out, "  %s%s%s: %s%s", series->name, several ? " on " : "",
+			 several ? series->platform : "",
 			 is_overruled(shift, recorded)
 				 ? "a regression was recorded here, though by today's values alone "
 				 : "",
 			 out_keep(out, shift_reason(shift)));
+	}
 }
 
 static void print_commit(Output *out, const Commit *commit, const GPtrArray *measurements,

@@ -90,15 +90,21 @@ static gboolean are_comparable(const void *a, const void *b)
 	return series_comparable(a, b);
 }
 
-GPtrArray *trends_split(const Measured *measured)
+gboolean series_key_same(const void *a, const void *b)
+{
+	return series_same(a, b);
+}
+
+static GPtrArray *split(const Measured *measured, bool for_judging)
 {
 	GPtrArray *trends = ptr_array_owning(trend_free);
-	g_autoptr(GHashTable) by_series = g_hash_table_new(series_hash, are_comparable);
+	g_autoptr(GHashTable) by_series =
+		g_hash_table_new(series_hash, for_judging ? are_comparable : series_key_same);
 	for (int node = 0; node < (int)measured->measurements->len; node++) {
 		const GPtrArray *found = measured->measurements->pdata[node];
 		for (guint i = 0; found && i < found->len; i++) {
 			const Measurement *measurement = found->pdata[i];
-			if (!measurement->samples->len)
+			if (for_judging && !measurement->samples->len)
 				continue;
 			Trend *trend = g_hash_table_lookup(by_series, &measurement->series);
 			if (!trend) {
@@ -107,13 +113,26 @@ GPtrArray *trends_split(const Measured *measured)
 						  .points = array_new(TrendPoint) };
 				g_hash_table_insert(by_series, &trend->series, trend);
 			}
-			g_array_append_val(trend->points, ((TrendPoint){ node, measurement }));
+			guint count = trend->points->len;
+			if (!count || point_at(trend, (int)count - 1)->node != node)
+				g_array_append_val(trend->points,
+						   ((TrendPoint){ node, measurement }));
 		}
 	}
 	for (guint i = 0; i < trends->len; i++)
 		if (!copy_baselines(trends->pdata[i], i ? trends->pdata[i - 1] : NULL))
 			find_baselines(trends->pdata[i]);
 	return trends;
+}
+
+GPtrArray *trends_split(const Measured *measured)
+{
+	return split(measured, true);
+}
+
+GPtrArray *trends_split_to_show(const Measured *measured)
+{
+	return split(measured, false);
 }
 
 Trend *trends_find(const GPtrArray *trends, const Series *series, const Criterion *criterion)
@@ -181,15 +200,10 @@ GArray *trend_recorded(const Trend *trend, Store *store, GError **error)
 	return g_steal_pointer(&moves);
 }
 
-static gboolean are_same(const void *a, const void *b)
-{
-	return series_same(a, b);
-}
-
 GHashTable *moves_by_series(const GPtrArray *regressions)
 {
-	GHashTable *table =
-		g_hash_table_new_full(series_hash, are_same, NULL, (GDestroyNotify)g_array_unref);
+	GHashTable *table = g_hash_table_new_full(series_hash, series_key_same, NULL,
+						  (GDestroyNotify)g_array_unref);
 	ptr_array_each (Regression, regression, regressions) {
 		Series *series = &regression->move.series;
 		if (!g_hash_table_contains(table, series))

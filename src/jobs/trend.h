@@ -41,8 +41,17 @@ Measured *trends_walk(Store *store, const MeasuredQuery *query, size_t wanted, G
 /* Every Trend in `measured`, which they borrow from. Measurements without samples are left out. */
 GPtrArray *trends_split(const Measured *measured);
 
+/*
+ * One for each series and platform, with every commit's latest measurement, whatever its recipe.
+ * They are not fit to be judged.
+ */
+GPtrArray *trends_split_to_show(const Measured *measured);
+
 /* The one that is comparable with `series`, now in its unit and judged by `criterion`; or NULL. */
 Trend *trends_find(const GPtrArray *trends, const Series *series, const Criterion *criterion);
+
+/* series_same(), for tables keyed by a Series. */
+gboolean series_key_same(const void *a, const void *b);
 
 /* By name, then platform, as strcmp() orders. */
 int series_order(const Series *a, const Series *b);

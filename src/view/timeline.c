@@ -9,20 +9,15 @@
 
 typedef struct {
 	Timeline *timeline;
-	GHashTable *tracks;    /* Series to Track */
-	GHashTable *baselines; /* Track to its array, as from measured_baselines() */
-	GHashTable *marks;     /* commit to a GPtrArray of the members that name it */
+	GHashTable *tracks; /* Series to Track */
+	GHashTable *trends; /* Series to Trend */
+	GHashTable *marks;  /* commit to a GPtrArray of the members that name it */
 } Builder;
 
 static void track_free(Track *track)
 {
 	g_array_unref(track->points);
 	g_free(track);
-}
-
-static gboolean same_track(const void *a, const void *b)
-{
-	return series_same(a, b);
 }
 
 static void mark(GHashTable *marks, const char *commit, Regression *regression)
@@ -67,8 +62,6 @@ static Track *track_for(Builder *builder, const Series *series)
 	*track = (Track){ *series, array_new(Point) };
 	g_ptr_array_add(builder->timeline->tracks, track);
 	g_hash_table_insert(builder->tracks, &track->series, track);
-	g_hash_table_insert(builder->baselines, track,
-			    measured_baselines(builder->timeline->measured, series));
 	return track;
 }
 
@@ -81,10 +74,15 @@ static void add_point(Builder *builder, int node, const Measurement *measurement
 	if (track->points->len &&
 	    array_data(Point, track->points)[track->points->len - 1].commit == commit)
 		return;
-	int baseline = ((int *)g_hash_table_lookup(builder->baselines, track))[node];
-	const Measurement *before = measured_find(measured, baseline, series, true);
+	const Trend *trend = g_hash_table_lookup(builder->trends, series);
+	const TrendPoint *all = array_data(TrendPoint, trend->points);
+	int baseline = all[track->points->len].baseline;
+	const Measurement *before = baseline < 0 ? NULL : all[baseline].measurement;
+	bool changed = before && !series_comparable(&before->series, series);
+	if (changed)
+		before = measured_find(measured, all[baseline].node, series, true);
 	Point point = { commit, measurement, before ? measurement_in(before, series->unit) : NAN,
-			before != measured_find(measured, baseline, series, false) };
+			changed };
 	apply_marks(builder, &point);
 	g_array_append_val(track->points, point);
 	g_array_append_val(builder->timeline->points, point);
@@ -105,10 +103,13 @@ Timeline *timeline_load(Store *store, const MeasuredQuery *query, GError **error
 	timeline->ledger = timeline->measured ? ledger_load(store, error) : NULL;
 	if (!timeline->ledger)
 		return NULL;
-	g_autoptr(GHashTable) tracks = g_hash_table_new(series_hash, same_track);
-	g_autoptr(GHashTable) baselines = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+	g_autoptr(GHashTable) tracks = g_hash_table_new(series_hash, series_key_same);
+	g_autoptr(GPtrArray) split = trends_split_to_show(timeline->measured);
+	g_autoptr(GHashTable) trends = g_hash_table_new(series_hash, series_key_same);
+	ptr_array_each (Trend, trend, split)
+		g_hash_table_insert(trends, &trend->series, trend);
 	g_autoptr(GHashTable) marks = index_marks(timeline->ledger);
-	Builder builder = { timeline, tracks, baselines, marks };
+	Builder builder = { timeline, tracks, trends, marks };
 	const GPtrArray *all = timeline->measured->measurements;
 	for (size_t node = 0, shown = 0;
 	     node < all->len && (!query->enough || shown < query->enough); node++) {

@@ -110,15 +110,18 @@ series() {
 }
 
 @test "a move must stand out from the series' own noise" {
-	levels 9x1
+	levels 11x1
 	series a/noisy 100 109 97 110 96 108 98 110
 	local before
 	before=$(regression_count)
 	crucible 0 add a/noisy 110 --rev c7
 	prints 'within the noise'
 	same "$(regression_count)" "$before"
-	crucible 0 add a/noisy 200
-	prints 'regression r'
+	crucible 0 add a/noisy 200 --rev c8
+	prints 'suspected'
+	git crucible add a/noisy 204 --rev c9
+	git crucible add a/noisy 195
+	same "$(regression_count)" $((before + 1))
 }
 
 @test "one outlier, either way, opens nothing" {

@@ -13,6 +13,9 @@
 /* An alarm is right if it is detected this close to a planted step. */
 #define SLACK 2
 
+/* Two alarms closer than this to one step count as raising it twice. */
+#define SAME_STEP 10
+
 /* Values that arrive one by one begin with this many imported. */
 #define IMPORTED 20
 
@@ -25,6 +28,7 @@ static const Plan plans[] = {
 	{ "real-100", ONE(1), .real = true },
 	{ "real-several", SEVERAL(.25), .real = true },
 	{ "real-short", 30, { .30 }, 12, 8, .real = true },
+	{ "real-new", 30, { .30 }, 12, 8, .real = true, .is_new = true },
 	{ "real-creep", 200, .first = 40, .creep = .4, .real = true },
 	{ "steady", ONE(.08), .noise = .002 },
 	{ "normal-1", ONE(.07), .noise = .01 },
@@ -49,7 +53,7 @@ typedef struct {
 } Alarm;
 
 typedef struct {
-	int planted, alarms, near, held, width;
+	int planted, alarms, near, held, width, twice;
 	int false_alarms, quiet_values; /* in histories where nothing was planted */
 	GArray *delays;
 	double values, seconds;
@@ -73,17 +77,20 @@ static void look(Observation *readings, int start, int end, GArray *alarms)
 	}
 }
 
-static void score_step(Tally *tally, const GArray *alarms, int place)
+static void score_step(Tally *tally, const GArray *alarms, int place, int reach)
 {
 	const Alarm *holding = NULL;
 	bool near = false;
+	int about = 0;
 	array_each (Alarm, alarm, alarms) {
 		near |= ABS(alarm->movement.detected - place) <= SLACK;
+		about += ABS(alarm->movement.detected - place) < reach;
 		if (!holding && alarm->movement.after < place && place <= alarm->movement.until)
 			holding = alarm;
 	}
 	tally->planted++;
 	tally->near += near;
+	tally->twice += about > 1;
 	if (!holding)
 		return;
 	tally->held++;
@@ -99,14 +106,16 @@ static void try_series(const Plan *plan, const GPtrArray *recorded, GRand *rando
 	int places[MOST_STEPS];
 	series_make(plan, recorded, random, readings, places);
 	clock_t began = clock();
-	for (int end = arriving ? IMPORTED : plan->count; end <= plan->count; end++)
+	int imported = plan->is_new ? 1 : IMPORTED;
+	for (int end = arriving ? imported : plan->count; end <= plan->count; end++)
 		look(readings, arriving ? MAX(0, end - DETECT_HISTORY) : 0, end, alarms);
 	tally->seconds += (double)(clock() - began) / CLOCKS_PER_SEC;
 	tally->values += plan->count;
 	tally->alarms += (int)alarms->len;
 	for (int i = 0; i < MOST_STEPS; i++)
 		if (plan->steps[i] > 0)
-			score_step(tally, alarms, places[i]);
+			score_step(tally, alarms, places[i],
+				   plan->apart ? MIN(plan->apart, SAME_STEP) : SAME_STEP);
 	if (plan->creep > 0) {
 		tally->planted++;
 		tally->held += alarms->len > 0;
@@ -123,11 +132,13 @@ static void print_row(const Plan *plan, bool arriving, const Tally *tally)
 	       100.0 * tally->held / tally->planted,
 	       1e3 * tally->false_alarms / tally->quiet_values);
 	if (tally->delays->len)
-		printf(" %6.1f%% %8.1f%% %6.1f%% %6.1f", 100.0 * tally->near / tally->planted,
-		       100.0 * tally->near / tally->alarms, 100.0 * tally->held / tally->alarms,
-		       (double)tally->width / tally->held);
+		printf(" %6.1f%% %8.1f%% %6.1f%% %6.1f %5.1f%%",
+		       100.0 * tally->near / tally->planted, 100.0 * tally->near / tally->alarms,
+		       100.0 * tally->held / tally->alarms, (double)tally->width / tally->held,
+		       100.0 * tally->twice / tally->planted);
 	else
-		printf(" %7s %9s %7s %6s", "-", "-", "-", "-");
+		printf(" %28.1f alarms each",
+		       (double)(tally->alarms - tally->false_alarms) / tally->planted);
 	if (arriving && tally->delays->len)
 		printf(" %6.0f %5.0f", estimate_quantile(0.5, delays, tally->delays->len),
 		       estimate_quantile(0.9, delays, tally->delays->len));
@@ -204,11 +215,13 @@ int main(int argc, char **argv)
 			error ? error->message : "--noise names no file of series");
 		return 2;
 	}
-	printf("%-13s %-8s %6s %7s %7s %9s %7s %6s %6s %5s %8s\n", "row", "values", "found",
-	       "false/k", "recall", "precision", "holding", "width", "delay", "p90", "us/value");
+	printf("%-13s %-8s %6s %7s %7s %9s %7s %6s %6s %6s %5s %8s\n", "row", "values", "found",
+	       "false/k", "recall", "precision", "holding", "width", "twice", "delay", "p90",
+	       "us/value");
 	for (int arriving = 0; arriving <= !whole; arriving++)
 		for (const Plan *plan = plans; plan < plans + G_N_ELEMENTS(plans); plan++)
-			if (is_chosen(plan, argv + 1) && (!plan->real || plan->count <= longest))
+			if (is_chosen(plan, argv + 1) && (!plan->real || plan->count <= longest) &&
+			    (arriving || !plan->is_new))
 				run_row(plan, recorded, arriving, count, seed);
 	return 0;
 }

@@ -19,6 +19,7 @@ typedef struct {
 	double spikes;          /* the share of values that are 10-100% slower */
 	bool pool;              /* three kinds of runner, 20% and 45% apart */
 	bool unnamed;           /* which the values do not name */
+	bool is_new;            /* its values arrive one by one from the very first */
 } Plan;
 
 /*
