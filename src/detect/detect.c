@@ -122,7 +122,7 @@ static GArray *find_all(const Trace *trace)
 		add_limits(trace, movements);
 	Span last = cuts_stretch(trace, cuts, cuts->len);
 	array_each (Movement, movement, movements)
-		last.start = MAX(last.start, movement->detected);
+		last.start = MAX(last.start, movement->until);
 	add_suspected(trace, last, movements);
 	g_array_sort(movements, oldest_first);
 	GArray *wanted = array_new(Movement);

@@ -120,8 +120,8 @@ static bool follow_shift(Assessment *assessment, Shift *shift, Store *store, Led
 	bool counts = detection == DETECT_REGRESSION;
 	if (counts && !shift_look_up(shift, store, ledger, error))
 		return false;
-	bool is_new = counts && !shift->regression,
-	     here = shift->move.detected.commit == move->detected.commit;
+	bool is_new = counts && !shift->regression;
+	bool here = shift->move.detected.commit == move->detected.commit;
 	if (is_new)
 		shift->regression = move_raise(&shift->move, store);
 	if (!is_new && (assessment->is_new || (!here && detection != DETECT_SUSPECTED)))

@@ -211,6 +211,7 @@ static void look_back(const Review *review, Assessment *assessment)
 		assessment->move.baseline =
 			(End){ move_after(&shift->move), shift->move.baseline.value };
 		assessment_revise(assessment);
+		assessment_overrule(assessment, DETECT_REGRESSION);
 	}
 }
 
@@ -221,8 +222,7 @@ static bool review_result(Review *review, SurveyResult *result, GError **error)
 	assessment->move.series = result->subject->series;
 	assessment->move.criterion = result->subject->criterion;
 	assessment->move.detected.commit = result->commit;
-	/* Whatever crosses the threshold is measured again, which settles more than waiting would.
-	 */
+	/* What crosses the threshold is measured again, which settles more than waiting would. */
 	assessment_make(assessment, review->measured, review->baselines);
 	if (!assessment->move.baseline.commit)
 		return true;

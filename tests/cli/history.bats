@@ -53,6 +53,19 @@ output='' # set by crucible
 	json length 0
 }
 
+@test "the values that bear out a blurred step are not suspected of another" {
+	levels 21x1
+	stored a/t ms 100 101 96 104 99 103 95 102 98 104 97 101 100 96 103 110 121 118 125 119
+	git checkout -q c19
+	crucible 0 detect --json
+	json '[.regressions, .suspected | length]' '[1,0]'
+	git checkout -q main
+	crucible 0 add a/t 122 --json
+	json '[.suspected, .regression]' '[false,null]'
+	crucible 0 detect --json
+	json '[.regressions, .suspected | length]' '[0,0]'
+}
+
 @test "one slow value in a noisy series raises nothing, and is no longer suspected once it passes" {
 	levels 22x1
 	stored a/t ms $(around 100 20)
