@@ -128,7 +128,10 @@ static GArray *find_all(const Trace *trace)
 	GArray *wanted = array_new(Movement);
 	array_each (Movement, movement, movements) {
 		movement->noise = noise_around(trace, movement->detected);
-		if (movement->detected >= trace->course->context)
+		/* Machines whose values are worlds apart can take the levels beyond a double. */
+		bool sound =
+			isfinite(movement->to - movement->from) && movement->to != movement->from;
+		if (sound && movement->detected >= trace->course->context)
 			g_array_append_val(wanted, *movement);
 	}
 	return wanted;

@@ -25,6 +25,9 @@
 #define WANDER_FLOOR 0.1     /* of the threshold: smaller moves tell nothing */
 #define MOST_WANDER 3
 
+/* Going through logarithms and back can change a value by this share. */
+#define LOG_ROUNDING 1e-12
+
 static double sign_of(const Trace *trace)
 {
 	return trace->course->criterion.better == BETTER_LOWER ? 1 : -1;
@@ -56,9 +59,9 @@ static bool jitters(const Course *course)
 	       usual_move(values, all, JITTER_LAG) < KEPT_GROWTH * usual_move(values, all, 1);
 }
 
-static double median_around(const Trace *trace, int at)
+static double median_around(const Trace *trace, int at, int reach)
 {
-	int half = MIN(LONGEST_STRAY, MIN(at, trace->count - 1 - at));
+	int half = MIN(reach, MIN(at, trace->count - 1 - at));
 	double sorted[2 * LONGEST_STRAY + 1] = { 0 };
 	for (int count = 0; count <= 2 * half; count++) {
 		double height = trace->heights[at - half + count];
@@ -80,6 +83,17 @@ static bool may_stray(const Trace *trace, int at)
 		return false;
 	return readings[at].value != readings[at - 1].value &&
 	       readings[at].value != readings[at + 1].value;
+}
+
+/* Values that go up and down by turns are each the median of five, so three are tried too. */
+static void find_stray(const Trace *trace, int at)
+{
+	double height = trace->heights[at];
+	int reach = may_stray(trace, at) ? LONGEST_STRAY : 0;
+	trace->smooth[at] = median_around(trace, at, reach);
+	double wide = height - trace->smooth[at];
+	double narrow = height - median_around(trace, at, MIN(reach, 1));
+	trace->strays[at] = fabs(narrow) > fabs(wide) ? narrow : wide;
 }
 
 void trace_init(Trace *trace, const Course *course)
@@ -107,11 +121,8 @@ void trace_init(Trace *trace, const Course *course)
 	}
 	if (!exact)
 		machines_even_out(course, trace->heights, trace->offsets);
-	for (int i = 0; i < trace->count; i++) {
-		trace->smooth[i] =
-			may_stray(trace, i) ? median_around(trace, i) : trace->heights[i];
-		trace->strays[i] = trace->heights[i] - trace->smooth[i];
-	}
+	for (int i = 0; i < trace->count; i++)
+		find_stray(trace, i);
 }
 
 void trace_release(Trace *trace)
@@ -139,7 +150,8 @@ double trace_reading(const Trace *trace, int which, int at)
 
 bool trace_reaches(const Trace *trace, double from, double to)
 {
-	return criterion_reaches(&trace->course->criterion, from, to - from);
+	return criterion_reaches(&trace->course->criterion, from, to - from) &&
+	       (!trace->logarithmic || fabs(to - from) > LOG_ROUNDING * from);
 }
 
 double trace_threshold(const Trace *trace, double height)

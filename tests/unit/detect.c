@@ -122,6 +122,17 @@ static void a_noisy_slope_is_creep(void **state G_GNUC_UNUSED)
 	assert_in_range(found, 0.9 * TRIES, TRIES);
 }
 
+static void values_that_take_turns_are_noise(void **state G_GNUC_UNUSED)
+{
+	Observation readings[3 * COUNT];
+	Course course = { five_percent, readings, G_N_ELEMENTS(readings) };
+	for (int period = 2; period <= 5; period++) {
+		for (int i = 0; i < course.count; i++)
+			readings[i] = (Observation){ i % period ? 100 : 120 };
+		assert_int_equal(count_of(&course, DETECT_REGRESSION, NULL), 0);
+	}
+}
+
 static void samples_that_vary_are_noise_too(void **state G_GNUC_UNUSED)
 {
 	Observation readings[] = { { 100, 4 }, { 110, 4 } };
@@ -182,6 +193,7 @@ int main(void)
 		cmocka_unit_test(a_step_is_raised_once_as_values_arrive),
 		cmocka_unit_test(direction_and_scale_change_nothing_else),
 		cmocka_unit_test(a_noisy_slope_is_creep),
+		cmocka_unit_test(values_that_take_turns_are_noise),
 		cmocka_unit_test(samples_that_vary_are_noise_too),
 		cmocka_unit_test(a_size_that_jitters_is_not_exact),
 		cmocka_unit_test(odd_courses_give_sound_movements),
