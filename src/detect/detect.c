@@ -7,8 +7,9 @@
 /* A move among the latest values is suspected from this strength on. */
 #define SUSPECT_AMONG 24
 #define SUSPECT_STRENGTH 0.6
-/* So is the very latest, if noise goes that far no more often than this. */
+/* So is one that noise matches no more often than this, or did just once in a short course. */
 #define SUSPECT_CHANCE 0.03
+#define JUST_ONCE 1.5
 
 #define NOISE_SHARE 0.9
 
@@ -48,6 +49,7 @@ static void add_cut(const Trace *trace, const Cut *cut, GArray *movements)
 static void add_suspected(const Trace *trace, Span stretch, GArray *movements)
 {
 	int last = stretch.end - 1;
+	double rare = fmax(SUSPECT_CHANCE, JUST_ONCE / trace->count);
 	Step best = { 0 };
 	for (int at = last; !trace->exact && at > MAX(stretch.start, last - SUSPECT_AMONG); at--) {
 		double threshold = trace_threshold(trace, trace->heights[at]);
@@ -55,9 +57,8 @@ static void add_suspected(const Trace *trace, Span stretch, GArray *movements)
 			continue;
 		Step step = step_weigh(trace, stretch, at);
 		double size = step.to - step.from;
-		bool stands_out =
-			step.strength >= SUSPECT_STRENGTH ||
-			(step.strength > 0 && trace_chance(trace, at, size) <= SUSPECT_CHANCE);
+		bool stands_out = step.strength >= SUSPECT_STRENGTH ||
+				  (step.strength > 0 && trace_chance(trace, at, size) <= rare);
 		if (size > 0 && stands_out && trace->heights[last] - step.from > size / 2 &&
 		    step.strength > best.strength && !step_is_slope(trace, &step))
 			best = step;

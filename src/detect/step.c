@@ -181,7 +181,9 @@ static void weigh_places(const Trace *trace, const Step *step, double chances[MO
 void step_locate(const Trace *trace, const Step *step, Movement *movement)
 {
 	double chances[MOST_WEIGHED], below = 0, likeliest = exp(-SAME_STEP);
-	weigh_places(trace, step, chances);
+	/* Values on the wrong side of the step would pass for noise, and so excuse each other. */
+	Step centred = step_between(trace, step->span, closest_place(trace, step));
+	weigh_places(trace, centred.from != centred.to ? &centred : step, chances);
 	movement->recorded = -1;
 	for (int at = step->span.start + 1; at < step->span.end; at++) {
 		double chance = chances[at - step->span.start];

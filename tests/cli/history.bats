@@ -76,6 +76,20 @@ output='' # set by crucible
 	json length 0
 }
 
+@test "a false alarm at an outlier does not hide a step soon after it" {
+	levels 22x1
+	stored a/t ms 100 100 100 100 100
+	local number=5 value
+	for value in 150 100 100 100 100 120 120 120; do
+		crucible 0 add a/t "$value" --rev "c$((number++))" --json
+		[ "$value" != 120 ] || json '[.suspected, .regression]' '[true,null]'
+	done
+	while ((number < 22)); do
+		git crucible add a/t 120 --rev "c$((number++))"
+	done
+	detected_at c5 c10
+}
+
 @test "a steady series raises its first bad value, and so does a size that goes up and down" {
 	levels 12x1
 	stored a/t ms 100 100.2 99.9 100.1 99.8 100 100.3 99.9 100 100.1 99.9
