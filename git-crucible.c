@@ -38,6 +38,8 @@ static const Subcommand commands[] = {
 	  cmd_hook },
 	{ "doctor", "[OPTION...]", "check the set-up, and name the fix for each fault",
 	  cmd_doctor },
+	{ "detect", "[SERIES...] [OPTION...]", "scan whole histories, and record their regressions",
+	  cmd_detect },
 };
 
 static void print_usage(FILE *to)

@@ -83,5 +83,6 @@ bool cmd_fetch(Cli *cli, GError **error);
 bool cmd_hook(Cli *cli, GError **error);
 bool cmd_push(Cli *cli, GError **error);
 bool cmd_sync(Cli *cli, GError **error);
+bool cmd_detect(Cli *cli, GError **error);
 
 #endif

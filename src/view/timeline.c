@@ -9,20 +9,15 @@
 
 typedef struct {
 	Timeline *timeline;
-	GHashTable *tracks;    /* Series to Track */
-	GHashTable *baselines; /* Track to its array, as from measured_baselines() */
-	GHashTable *marks;     /* commit to a GPtrArray of the members that name it */
+	GHashTable *tracks; /* Series to Track */
+	GHashTable *trends; /* Series to Trend */
+	GHashTable *marks;  /* commit to a GPtrArray of the members that name it */
 } Builder;
 
 static void track_free(Track *track)
 {
 	g_array_unref(track->points);
 	g_free(track);
-}
-
-static gboolean same_track(const void *a, const void *b)
-{
-	return series_same(a, b);
 }
 
 static void mark(GHashTable *marks, const char *commit, Regression *regression)
@@ -67,8 +62,6 @@ static Track *track_for(Builder *builder, const Series *series)
 	*track = (Track){ *series, array_new(Point) };
 	g_ptr_array_add(builder->timeline->tracks, track);
 	g_hash_table_insert(builder->tracks, &track->series, track);
-	g_hash_table_insert(builder->baselines, track,
-			    measured_baselines(builder->timeline->measured, series));
 	return track;
 }
 
@@ -81,10 +74,15 @@ static void add_point(Builder *builder, int node, const Measurement *measurement
 	if (track->points->len &&
 	    array_data(Point, track->points)[track->points->len - 1].commit == commit)
 		return;
-	int baseline = ((int *)g_hash_table_lookup(builder->baselines, track))[node];
-	const Measurement *before = measured_find(measured, baseline, series, true);
+	const Trend *trend = g_hash_table_lookup(builder->trends, series);
+	const TrendPoint *all = array_data(TrendPoint, trend->points);
+	int baseline = all[track->points->len].baseline;
+	const Measurement *before = baseline < 0 ? NULL : all[baseline].measurement;
+	bool changed = before && !series_comparable(&before->series, series);
+	if (changed)
+		before = measured_find(measured, all[baseline].node, series, true);
 	Point point = { commit, measurement, before ? measurement_in(before, series->unit) : NAN,
-			before != measured_find(measured, baseline, series, false) };
+			changed };
 	apply_marks(builder, &point);
 	g_array_append_val(track->points, point);
 	g_array_append_val(builder->timeline->points, point);
@@ -92,8 +90,7 @@ static void add_point(Builder *builder, int node, const Measurement *measurement
 
 static int by_name(const void *a, const void *b)
 {
-	const Series *x = &(*(Track *const *)a)->series, *y = &(*(Track *const *)b)->series;
-	return x->name != y->name ? strcmp(x->name, y->name) : strcmp(x->platform, y->platform);
+	return series_order(&(*(Track *const *)a)->series, &(*(Track *const *)b)->series);
 }
 
 Timeline *timeline_load(Store *store, const MeasuredQuery *query, GError **error)
@@ -102,14 +99,17 @@ Timeline *timeline_load(Store *store, const MeasuredQuery *query, GError **error
 	MeasuredQuery further = *query;
 	further.enough += query->enough ? LOOK_BEHIND : 0;
 	*timeline = (Timeline){ ptr_array_owning(track_free), array_new(Point),
-				measured_walk(store, &further, error) };
+				trends_walk(store, &further, DETECT_HISTORY, error) };
 	timeline->ledger = timeline->measured ? ledger_load(store, error) : NULL;
 	if (!timeline->ledger)
 		return NULL;
-	g_autoptr(GHashTable) tracks = g_hash_table_new(series_hash, same_track);
-	g_autoptr(GHashTable) baselines = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+	g_autoptr(GHashTable) tracks = g_hash_table_new(series_hash, series_key_same);
+	g_autoptr(GPtrArray) split = trends_split_to_show(timeline->measured);
+	g_autoptr(GHashTable) trends = g_hash_table_new(series_hash, series_key_same);
+	ptr_array_each (Trend, trend, split)
+		g_hash_table_insert(trends, &trend->series, trend);
 	g_autoptr(GHashTable) marks = index_marks(timeline->ledger);
-	Builder builder = { timeline, tracks, baselines, marks };
+	Builder builder = { timeline, tracks, trends, marks };
 	const GPtrArray *all = timeline->measured->measurements;
 	for (size_t node = 0, shown = 0;
 	     node < all->len && (!query->enough || shown < query->enough); node++) {
@@ -122,6 +122,40 @@ Timeline *timeline_load(Store *store, const MeasuredQuery *query, GError **error
 	return g_steal_pointer(&timeline);
 }
 
+static void attach_shifts(const GArray *points, GHashTable *shifts)
+{
+	array_each (Point, point, points)
+		point->shift = g_hash_table_lookup(
+			shifts, &(Shift){ .move = { point->measurement->series,
+						    .detected = { point->commit } } });
+}
+
+static guint place_hash(const void *shift)
+{
+	const Move *move = &((const Shift *)shift)->move;
+	return series_hash(&move->series) ^ g_str_hash(move->detected.commit);
+}
+
+static gboolean same_place(const void *a, const void *b)
+{
+	const Move *x = &((const Shift *)a)->move, *y = &((const Shift *)b)->move;
+	return series_comparable(&x->series, &y->series) &&
+	       !strcmp(x->detected.commit, y->detected.commit);
+}
+
+void timeline_judge(Timeline *timeline, const Config *config)
+{
+	timeline->shifts = shifts_unrecorded(timeline->measured, config, timeline->ledger);
+	if (!timeline->shifts->len)
+		return;
+	g_autoptr(GHashTable) shifts = g_hash_table_new(place_hash, same_place);
+	array_each (Shift, shift, timeline->shifts)
+		g_hash_table_add(shifts, shift);
+	attach_shifts(timeline->points, shifts);
+	ptr_array_each (const Track, track, timeline->tracks)
+		attach_shifts(track->points, shifts);
+}
+
 void timeline_free(Timeline *timeline)
 {
 	if (!timeline)
@@ -130,6 +164,7 @@ void timeline_free(Timeline *timeline)
 	g_array_unref(timeline->points);
 	measured_free(timeline->measured);
 	ledger_free(timeline->ledger);
+	g_clear_pointer(&timeline->shifts, g_array_unref);
 	g_free(timeline);
 }
 
