@@ -162,8 +162,8 @@ static bool resolve_ends(const Cli *cli, const Options *options, HuntRequest *re
 			 GError **error)
 {
 	const Move *move = options->regression ? &options->regression->move : NULL;
-	const char *good = move ? move->baseline.commit : options->good;
-	request->bad = cli_resolve(cli, move ? move->detected.commit : options->bad, error);
+	const char *good = move ? move_after(move) : options->good;
+	request->bad = cli_resolve(cli, move ? move_until(move) : options->bad, error);
 	request->good = request->bad && good ? cli_resolve(cli, good, error) : NULL;
 	return request->bad && (!good || request->good);
 }

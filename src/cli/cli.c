@@ -52,7 +52,7 @@ static bool keep_arguments(Cli *cli, char **parsed, const GOptionEntry *options,
 		g_ascii_strtod(*arg, &end);
 		if (!literal && !strcmp(*arg, "--"))
 			literal = true;
-		else if (literal || **arg != '-' || end != *arg)
+		else if (literal || **arg != '-' || !(*arg)[1] || end != *arg)
 			g_strv_builder_add(kept, *arg);
 		else
 			return refuse_option(*arg, options, error);

@@ -58,8 +58,8 @@ const char *cli_resolve(const Cli *cli, const char *revision, GError **error);
 bool cli_check_reason(const char *reason, GError **error);
 
 #define EMPTY_NOTICE                                                                               \
-	"nothing is measured in this clone yet; begin with 'git crucible run' or 'git crucible "   \
-	"add'"
+	"this clone has no notes yet; 'git crucible fetch' brings the team's, and 'git crucible "  \
+	"run' or 'git crucible add' makes the first"
 
 #define SHALLOW_WARNING                                                                            \
 	"this clone is shallow, so its history is cut and earlier measurements are out of sight; " \

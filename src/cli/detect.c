@@ -1,6 +1,7 @@
 #include "cli/cli.h"
 
 #include "cli/present.h"
+#include "jobs/scanning.h"
 
 bool cmd_detect(Cli *cli, GError **error)
 {

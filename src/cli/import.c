@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "cli/present.h"
 #include "jobs/importing.h"
+#include "jobs/scanning.h"
 
 static cJSON *imported_document(const Imported *imported)
 {
@@ -62,13 +63,21 @@ static bool run_import(Cli *cli, const ImportRequest *request, GError **error)
 	g_autoptr(GPtrArray) notices = omissions_describe(imported->omissions);
 	ptr_array_each (const char, notice, notices)
 		session_say(&cli->session, SAY_NOTICE, "%s", notice);
+	const char *const *touched = (const char *const *)imported->touched->pdata;
+	g_autoptr(Scan) scan = NULL;
+	if (!request->dry_run && *touched && !(scan = scanning_run(&cli->session, touched, error)))
+		return false;
 	if (cli->json) {
-		out_json(&cli->out, imported_document(imported));
+		cJSON *document = imported_document(imported);
+		json_put(document, "detected", scan ? document_scan(scan) : cJSON_CreateNull());
+		out_json(&cli->out, document);
 		return true;
 	}
 	if (request->dry_run)
 		print_series(&cli->out, imported);
 	print_summary(&cli->out, imported, request);
+	if (scan && (scan->raised->len || scan->suspected->len))
+		present_scan(&cli->out, scan);
 	return true;
 }
 

@@ -59,7 +59,7 @@ static void print_track(Output *out, const Track *track, GHashTable *commits)
 		const Measurement *measurement = point->measurement;
 		const char *unit = measurement->series.unit;
 		table_cell(&table, STYLE_ID, SHORT_ID, point->commit);
-		table_cell(&table, STYLE_PLAIN, "%s", present_value(out, measurement->value, unit));
+		table_cell(&table, STYLE_PLAIN, "%s", present_measurement(out, measurement));
 		table_cell(&table,
 			   change_style(track->series.better, point->before, measurement->value),
 			   "%s",

@@ -9,6 +9,14 @@ const char *present_value(Output *out, double value, const char *unit)
 	return out_keep(out, unit_format(value, unit));
 }
 
+const char *present_measurement(Output *out, const Measurement *measurement)
+{
+	const char *value = present_value(out, measurement->value, measurement->series.unit);
+	return measurement->anchor
+		       ? out_keep(out, g_strdup_printf("%s ± %.1f", value, measurement->margin))
+		       : value;
+}
+
 const char *present_change(Output *out, double before, double after, const char *unit)
 {
 	return isnan(before) ? "" : out_keep(out, unit_format_change(before, after, unit));

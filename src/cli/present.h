@@ -10,6 +10,9 @@
 
 const char *present_value(Output *out, double value, const char *unit);
 
+/* Its value, and a rating's interval. */
+const char *present_measurement(Output *out, const Measurement *measurement);
+
 /* "" if `before` is NaN. */
 const char *present_change(Output *out, double before, double after, const char *unit);
 

@@ -8,6 +8,7 @@
 #include "cli/present.h"
 #include "cli/present_campaign.h"
 #include "jobs/survey.h"
+#include "jobs/takeover.h"
 #include "view/documents.h"
 
 static GPtrArray *list_range(const Cli *cli, const char *range, const char *dots, GError **error)
@@ -136,8 +137,9 @@ bool cmd_run(Cli *cli, GError **error)
 		return false;
 	runner->jobs = jobs;
 	interrupt_defer();
+	bool taken = takeover_run(&cli->session, commits, NULL);
 	g_autoptr(GArray) results =
-		survey_run(runner, &(SurveyRequest){ subjects, commits, dots != NULL }, error);
+		survey_run(runner, &(SurveyRequest){ subjects, commits, dots || taken }, error);
 	const SurveyResult *first =
 		results && results->len ? array_data(SurveyResult, results) : NULL;
 	if (dots && first && !first->failure && !first->assessment.move.baseline.commit)

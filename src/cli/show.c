@@ -4,6 +4,7 @@
 
 #include "base/containers.h"
 #include "cli/present.h"
+#include "notes/rating.h"
 #include "view/reasons.h"
 
 static bool show_job(Cli *cli, const char *id, GError **error)
@@ -73,7 +74,7 @@ static const char *describe_samples(Output *out, const Measurement *measurement)
 	const char *unit = measurement->series.unit;
 	char digits[G_ASCII_DTOSTR_BUF_SIZE];
 	if (!count)
-		return "";
+		return out_keep(out, g_strdup_printf("± %.1f", measurement->margin));
 	if (count == 1 || measurement->exact)
 		return out_keep(
 			out,
@@ -153,8 +154,8 @@ static bool show_commit(Cli *cli, const char *id, GError **error)
 	g_autoptr(GPtrArray) ids = g_ptr_array_new();
 	g_ptr_array_add(ids, (char *)id);
 	g_autoptr(GHashTable) commits = commits_describe(ids, error);
-	g_autoptr(GPtrArray) measurements =
-		commits ? measurements_read(cli->session.store, id, NULL, error) : NULL;
+	g_autoptr(Ratings) ratings = ratings_new(cli->session.store);
+	g_autoptr(GPtrArray) measurements = commits ? ratings_read(ratings, id, NULL, error) : NULL;
 	g_autoptr(Ledger) ledger = measurements ? ledger_load(cli->session.store, error) : NULL;
 	if (!ledger)
 		return false;

@@ -271,10 +271,9 @@ static bool read_text(const char *path, char **text, GError **error)
 Config *config_load(const Repo *repo, GError **error)
 {
 	g_autoptr(Config) config = config_new();
-	g_autofree char *path =
-		repo->work_tree ? g_build_filename(repo->work_tree, CONFIG_FILE, NULL) : NULL;
+	g_autofree char *path = repo_top_file(repo, CONFIG_FILE);
 	g_autofree char *text = NULL;
-	config->present = path && g_file_test(path, G_FILE_TEST_EXISTS);
+	config->present = path != NULL;
 	if (!config->present)
 		return g_steal_pointer(&config);
 	if (!read_text(path, &text, error))

@@ -5,12 +5,18 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "git/pack.h"
 #include "git/plumbing.h"
+
+#define MOST_LOOSE 100 /* objects for one commit; the rest go into a pack */
 
 struct Objects {
 	size_t digits;
 	git_odb *odb; /* or else: */
 	Plumbing *plumbing;
+	const char *directory;
+	size_t written; /* since the last commit */
+	Pack *pack;     /* those that are not on disk yet, or NULL */
 };
 
 static const git_object_t types[] = { GIT_OBJECT_COMMIT, GIT_OBJECT_TREE, GIT_OBJECT_BLOB };
@@ -48,6 +54,7 @@ Objects *objects_open(const Repo *repo, GError **error)
 {
 	g_autofree Objects *objects = g_new0(Objects, 1);
 	objects->digits = repo->sha256 ? ID_DIGITS : GIT_OID_HEXSZ;
+	objects->directory = repo->objects_dir;
 	if (repo->sha256) {
 		objects->plumbing = plumbing_new();
 		return g_steal_pointer(&objects);
@@ -68,12 +75,20 @@ void objects_free(Objects *objects)
 		return;
 	git_odb_free(objects->odb);
 	plumbing_free(objects->plumbing);
+	pack_free(objects->pack);
 	g_free(objects);
 }
 
 size_t objects_id_digits(const Objects *objects)
 {
 	return objects->digits;
+}
+
+static bool flush_pack(Objects *objects, GError **error)
+{
+	bool written = !objects->pack || pack_write(objects->pack, objects->directory, error);
+	g_clear_pointer(&objects->pack, pack_free);
+	return written;
 }
 
 /* As plumbing_read(). */
@@ -97,6 +112,8 @@ GBytes *objects_read(Objects *objects, const char *id, ObjectType type, GError *
 {
 	g_autoptr(GError) failure = NULL;
 	GBytes *content = NULL;
+	if (objects->pack && pack_has(objects->pack, id) && !flush_pack(objects, error))
+		return NULL;
 	if (!(objects->odb ? library_read(objects->odb, id, type, &content, &failure)
 			   : plumbing_read(objects->plumbing, id, type, &content, &failure)))
 		error_set(error, ERROR_SYSTEM,
@@ -129,8 +146,15 @@ bool objects_write(Objects *objects, ObjectType type, const GString *content, Ob
 		return error_fail(error, ERROR_INPUT,
 				  "a note would grow past %zu MiB; record fewer samples per commit",
 				  LIMIT_OBJECT_BYTES / MIB);
-	return (objects->odb ? library_write(objects->odb, type, content, id, &failure)
-			     : plumbing_write(objects->plumbing, type, content, id, &failure)) ||
+	objects->written = type == OBJECT_COMMIT ? 0 : objects->written + 1;
+	if (objects->written > MOST_LOOSE) {
+		objects->pack = objects->pack ? objects->pack : pack_new(objects->digits);
+		pack_add(objects->pack, type, content, id);
+		return true;
+	}
+	return (flush_pack(objects, &failure) &&
+		(objects->odb ? library_write(objects->odb, type, content, id, &failure)
+			      : plumbing_write(objects->plumbing, type, content, id, &failure))) ||
 	       error_fail(
 		       error, ERROR_SYSTEM,
 		       "cannot write to the repository: %s\ncheck its permissions and free space",

@@ -34,7 +34,7 @@ size_t objects_id_digits(const Objects *objects);
 /* An object's content, which must be of `type` and within LIMIT_OBJECT_BYTES. */
 GBytes *objects_read(Objects *objects, const char *id, ObjectType type, GError **error);
 
-/* The object is on disk, flushed, when this returns. */
+/* Once a commit is written, it and all that came before it are on disk, flushed. */
 bool objects_write(Objects *objects, ObjectType type, const GString *content, ObjectId *id,
 		   GError **error);
 

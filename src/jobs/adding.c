@@ -4,7 +4,7 @@
 
 #include "base/containers.h"
 #include "base/limits.h"
-#include "base/text.h"
+#include "jobs/choosing.h"
 #include "measure/machine.h"
 
 /* The unit that is stated, by flag or with the first value that has one; else NULL. */
@@ -15,48 +15,6 @@ static const char *stated_unit(const AddRequest *request)
 		if (quantity_parse(*value, &quantity, NULL) && *quantity.unit)
 			return quantity.unit;
 	return request->unit;
-}
-
-static bool choose_unit(Series *series, const AddRequest *request, const Summary *summary,
-			const Measurement *last, GError **error)
-{
-	const char *usual = summary && summary_unit(summary) ? summary_unit(summary)
-			    : last                           ? last->series.unit
-							     : NULL;
-	const char *unit = stated_unit(request);
-	series->unit = g_intern_string(unit ? unit : usual ? usual : "");
-	if (usual && !unit_converts(series->unit, usual))
-		return error_fail(error, ERROR_INPUT,
-				  "'%s' is measured in %s, which cannot be compared with %s; check "
-				  "the unit, or use another series",
-				  series->name, unit_describe(usual), unit_describe(series->unit));
-	return unit_check(series->unit, error);
-}
-
-static bool choose_direction(Series *series, const AddRequest *request, const Summary *summary,
-			     const Measurement *last, GError **error)
-{
-	int stated = text_index(direction_names, request->better);
-	bool configured = summary && summary_has(summary, "better");
-	if (request->better && stated < 0)
-		return error_fail(
-			error, ERROR_INPUT,
-			"'%s' is no direction; write '--better lower' or '--better higher'",
-			request->better);
-	if (configured && stated >= 0 && stated != (int)summary->better)
-		return error_fail(
-			error, ERROR_INPUT,
-			CONFIG_FILE
-			" says that %s is better for '%s'; change it there, or leave out --better",
-			direction_names[summary->better], series->name);
-	bool is_rate =
-		g_str_has_suffix(series->unit, "/s") || g_str_has_suffix(series->unit, "/sec");
-	series->better = stated >= 0  ? (Direction)stated
-			 : configured ? summary->better
-			 : last       ? last->series.better
-			 : is_rate    ? BETTER_HIGHER
-				      : BETTER_LOWER;
-	return true;
 }
 
 static bool parse_samples(const AddRequest *request, const char *unit, GArray *samples,
@@ -81,11 +39,10 @@ static bool record(Session *session, const AddRequest *request, const Measuremen
 	const Summary *summary = config_summary(session->config, request->series);
 	Series *series = &move->series;
 	g_autoptr(GArray) samples = array_new(double);
-	if (!choose_unit(series, request, summary, last, error) ||
-	    !choose_direction(series, request, summary, last, error) ||
+	const Series *before = last ? &last->series : NULL;
+	if (!choose_unit(series, stated_unit(request), summary, before, error) ||
+	    !choose_direction(series, request->better, summary, before, error) ||
 	    !parse_samples(request, series->unit, samples, error) ||
-	    (summary && last &&
-	     !summary_check_units(summary, last->series.unit, series->unit, error)) ||
 	    !series_criterion(session->config, series, &move->criterion, error))
 		return false;
 	measurement_add(session->store, request->commit,

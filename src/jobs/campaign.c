@@ -12,8 +12,8 @@ HuntRequest campaign_request(Subject *subject, const Regression *regression)
 {
 	const Move *move = &regression->move;
 	return (HuntRequest){ subject,
-			      g_intern_string(move->baseline.commit),
-			      g_intern_string(move->detected.commit),
+			      g_intern_string(move_after(move)),
+			      g_intern_string(move_until(move)),
 			      { .automatic = hunting_is_for_limit(move),
 				.confidence = DEFAULT_CONFIDENCE },
 			      { subject->openings ? subject->summary->budget : 0 } };

@@ -3,8 +3,8 @@
 #define CRUCIBLE_JOBS_DETECTING_H
 
 #include "jobs/session.h"
-#include "jobs/trend.h"
 #include "notes/ledger.h"
+#include "view/trend.h"
 
 /* What a new value means. */
 typedef struct {

@@ -3,14 +3,7 @@
 #define CRUCIBLE_JOBS_SCANNING_H
 
 #include "jobs/session.h"
-#include "jobs/trend.h"
-
-typedef struct {
-	size_t series, values; /* that were judged */
-	size_t known;          /* regressions that were found again */
-	/* Shift, by series and then oldest first. Each of `raised` has its regression's id. */
-	GArray *raised, *suspected, *improved;
-} Scan;
+#include "view/trend.h"
 
 /*
  * Scans the series that `names` select, as for measurements_read(), on every branch and tag. The

@@ -4,6 +4,8 @@
 #include "base/text.h"
 #include "hunt/hunt.h"
 #include "jobs/comparing.h"
+#include "jobs/standing.h"
+#include "jobs/suite.h"
 #include "measure/machine.h"
 
 /* A run makes one notes commit, unless more work than this would be lost to a crash. */
@@ -100,6 +102,37 @@ static bool measure_one(Runner *runner, const SurveyRequest *request, const GArr
 	       runner_record(runner, MESSAGE, error);
 }
 
+static SurveyResult *add_result(GArray *results, Subject *subject, const char *commit)
+{
+	g_array_append_val(results, ((SurveyResult){ subject, g_intern_string(commit) }));
+	return &array_data(SurveyResult, results)[results->len - 1];
+}
+
+static bool measure_suite(Runner *runner, const SurveyRequest *request, GArray *results,
+			  Subject *suite, const char *commit, GError **error)
+{
+	g_autoptr(GError) failure = NULL;
+	g_autoptr(GPtrArray) benchmarks =
+		suite_list(runner, suite, commit, request->skip_measured, &failure);
+	if (!benchmarks && !error_is_commits(failure)) {
+		g_propagate_error(error, g_steal_pointer(&failure));
+		return false;
+	}
+	if (!benchmarks) {
+		add_result(results, suite, commit)->failure = g_steal_pointer(&failure);
+		return true;
+	}
+	/* Readings that have just been taken are not to be mistaken for stored ones. */
+	SurveyRequest own = *request;
+	ptr_array_each (Subject, subject, benchmarks) {
+		own.skip_measured = request->skip_measured && !subject->benchmark->readings.length;
+		if (!measure_one(runner, &own, results, add_result(results, subject, commit),
+				 error))
+			return false;
+	}
+	return true;
+}
+
 static bool measure_all(Runner *runner, const SurveyRequest *request, GArray *results,
 			GError **error)
 {
@@ -108,14 +141,15 @@ static bool measure_all(Runner *runner, const SurveyRequest *request, GArray *re
 		if (request->commits->len > 1)
 			session_say(runner->session, SAY_STATUS, "commit %u of %u", i + 1,
 				    request->commits->len);
+		const char *commit = request->commits->pdata[i];
 		ptr_array_each (Subject, subject, request->subjects) {
-			g_array_append_val(
-				results,
-				((SurveyResult){ subject,
-						 g_intern_string(request->commits->pdata[i]) }));
-			if (!measure_one(runner, request, results,
-					 &array_data(SurveyResult, results)[results->len - 1],
-					 error))
+			if (subject->openings)
+				continue;
+			if (subject->benchmarks
+				    ? !measure_suite(runner, request, results, subject, commit,
+						     error)
+				    : !measure_one(runner, request, results,
+						   add_result(results, subject, commit), error))
 				return false;
 		}
 	}
@@ -264,31 +298,52 @@ static void add_unchecked(const Measured *measured, Subject *subject, GHashTable
 	}
 }
 
-static bool review_subject(Runner *runner, const SurveyRequest *request, Subject *subject,
+static bool review_subject(Review *review, const GPtrArray *trends, Subject *subject,
 			   GArray *results, GError **error)
 {
-	g_autoptr(GHashTable) unchecked = list_unchecked(runner, subject);
-	MeasuredQuery query = { GIT_ARGS(request->commits->pdata[request->commits->len - 1]),
-				(const char *[]){ subject->series.name, NULL },
-				subject->series.platform,
-				request->commits->len + g_hash_table_size(unchecked) + 1 };
-	g_autoptr(Measured) measured =
-		trends_walk(runner->session->store, &query, query.enough + DETECT_HISTORY, error);
-	if (!measured)
-		return false;
-	add_unchecked(measured, subject, unchecked, results);
-	g_autofree int *baselines = measured_baselines(measured, &subject->series);
-	g_autoptr(GPtrArray) trends = trends_split(measured);
+	Runner *runner = review->runner;
+	g_autofree int *baselines = measured_baselines(review->measured, &subject->series);
 	const Trend *trend = trends_find(trends, &subject->series, &subject->criterion);
 	g_autoptr(GArray) recorded =
 		trend ? trend_recorded(trend, runner->session->store, error) : array_new(Move);
-	Review review = { runner, measured, baselines, trend, recorded };
+	*review = (Review){ runner, review->measured, baselines, trend, recorded, review->ledger };
 	bool sound = recorded != NULL;
 	array_each (SurveyResult, result, results) {
 		if (result->subject != subject || result->failure)
 			continue;
 		g_autofree char *mark = unchecked_path(runner, subject, result->commit);
-		sound = sound && review_result(&review, result, error) && files_remove(mark, error);
+		sound = sound && review_result(review, result, error) && files_remove(mark, error);
+	}
+	return sound;
+}
+
+/* One walk of history serves all the benchmarks of a report. */
+static bool review_summary(Runner *runner, const SurveyRequest *request, Subject *whole,
+			   GArray *results, GError **error)
+{
+	g_autoptr(GPtrArray) subjects =
+		whole->benchmarks ? subject_list_benchmarks(whole) : g_ptr_array_new();
+	if (!whole->benchmarks)
+		g_ptr_array_add(subjects, whole);
+	g_autoptr(GPtrArray) unchecked = ptr_array_owning(g_hash_table_unref);
+	guint most = 0;
+	ptr_array_each (const Subject, subject, subjects) {
+		g_ptr_array_add(unchecked, list_unchecked(runner, subject));
+		most = MAX(most, g_hash_table_size(unchecked->pdata[unchecked->len - 1]));
+	}
+	MeasuredQuery query = { GIT_ARGS(request->commits->pdata[request->commits->len - 1]),
+				(const char *[]){ whole->series.name, NULL },
+				whole->series.platform, request->commits->len + most + 1 };
+	g_autoptr(Measured) measured =
+		trends_walk(runner->session->store, &query, query.enough + DETECT_HISTORY, error);
+	if (!measured)
+		return false;
+	g_autoptr(GPtrArray) trends = trends_split(measured);
+	Review review = { runner, measured };
+	bool sound = true;
+	for (guint i = 0; sound && i < subjects->len; i++) {
+		add_unchecked(measured, subjects->pdata[i], unchecked->pdata[i], results);
+		sound = review_subject(&review, trends, subjects->pdata[i], results, error);
 	}
 	ledger_free(review.ledger);
 	return sound;
@@ -301,7 +356,12 @@ GArray *survey_run(Runner *runner, const SurveyRequest *request, GError **error)
 	bool sound = measure_all(runner, request, results, error) &&
 		     runner_record(runner, MESSAGE, error);
 	ptr_array_each (Subject, subject, request->subjects)
-		sound = sound && review_subject(runner, request, subject, results, error);
+		sound = sound && (subject->openings ||
+				  review_summary(runner, request, subject, results, error));
+	/* Games come last, since they take longest. */
+	ptr_array_each (Subject, subject, request->subjects)
+		sound = sound && (!subject->openings ||
+				  standing_survey(runner, request, subject, results, error));
 	if (sound)
 		return g_steal_pointer(&results);
 	runner_record(runner, MESSAGE, NULL);

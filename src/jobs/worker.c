@@ -33,7 +33,12 @@ bool worker_queue_rewrite(const Repo *repo, const GPtrArray *commits, const GPtr
 /* The summaries that are measured at each commit. */
 static GPtrArray *choose_summaries(const Session *session, GError **error)
 {
-	return config_select(session->config, (const char *[]){ NULL }, error);
+	GPtrArray *summaries = config_select(session->config, (const char *[]){ NULL }, error);
+	bool games = repo_config_is_true(session->repo, WORKER_GAMES_KEY);
+	for (guint i = summaries && !games ? summaries->len : 0; i--;)
+		if (((Summary *)summaries->pdata[i])->executor == EXECUTOR_UCI)
+			g_ptr_array_remove_index(summaries, i);
+	return summaries;
 }
 
 /*

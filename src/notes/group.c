@@ -39,16 +39,16 @@ static void placed_add(GArray *array, Regression *regression)
 static void add_ends(GPtrArray *commits, const GArray *moves)
 {
 	array_each (Placed, placed, moves) {
-		g_ptr_array_add(commits, (char *)placed->move->baseline.commit);
-		g_ptr_array_add(commits, (char *)placed->move->detected.commit);
+		g_ptr_array_add(commits, (char *)move_after(placed->move));
+		g_ptr_array_add(commits, (char *)move_until(placed->move));
 	}
 }
 
 static void place(const GArray *moves, const History *history)
 {
 	array_each (Placed, placed, moves) {
-		int base = history_node(history, placed->move->baseline.commit);
-		int tip = history_node(history, placed->move->detected.commit);
+		int base = history_node(history, move_after(placed->move));
+		int tip = history_node(history, move_until(placed->move));
 		placed->range = string_table_new(NULL);
 		g_hash_table_add(placed->range, (char *)placed->move->detected.commit);
 		if (base == NO_NODE || tip == NO_NODE)

@@ -209,8 +209,10 @@ Matches *matches_load(Store *store, const Series *series, GError **error)
 	g_ptr_array_sort(records, earliest_first);
 	ptr_array_each (const cJSON, record, records) {
 		Match match;
-		if (!g_hash_table_add(left_out, g_strdup(json_get_string(record, "id", ""))) ||
-		    !match_get(record, &match))
+		const char *id = json_get_string(record, "id", "");
+		/* A commit that has taken over another's games has them under the same ids. */
+		if (!match_get(record, &match) || g_hash_table_contains(left_out, id) ||
+		    !g_hash_table_add(left_out, g_strconcat(match.players[0], id, NULL)))
 			continue;
 		drop_replays(&loader, &match, json_get_string(record, "openings", ""));
 		matches_count(matches, &match);

@@ -10,16 +10,21 @@ cJSON *document_measurement(const char *commit, const Measurement *measurement)
 	series_put(object, &measurement->series);
 	json_put_number(object, "value", measurement->value);
 	json_put(object, "samples", json_numbers(measurement->samples));
+	if (measurement->anchor) {
+		json_put_number(object, "margin", measurement->margin);
+		json_put_string(object, "anchor", measurement->anchor);
+	}
 	return object;
 }
 
-static void put_culprits(cJSON *object, const GArray *culprits, double whole)
+static void put_culprits(cJSON *object, const GArray *culprits, double whole, const char *unit)
 {
 	cJSON *list = json_put(object, "culprits", cJSON_CreateArray());
 	array_each (Blame, blame, culprits) {
 		cJSON *culprit = json_append_object(list);
 		blame_put(culprit, "commit", blame);
-		json_put_number(culprit, "relative", relative_change(blame->before, blame->after));
+		json_put_number(culprit, "relative",
+				unit_relative_change(blame->before, blame->after, unit));
 		json_put_number(culprit, "share", (blame->after - blame->before) / whole);
 	}
 }
@@ -46,7 +51,8 @@ cJSON *document_regression(const Regression *regression)
 	json_put_string(object, "id", regression->id);
 	json_put_string(object, "state", lead->decision.resolved ? "resolved" : "open");
 	move_put(object, move);
-	put_culprits(object, lead->culprits, move->detected.value - move->baseline.value);
+	put_culprits(object, lead->culprits, move->detected.value - move->baseline.value,
+		     move->series.unit);
 	json_put_string(object, "hunt_state", hunt ? hunt_state_names[hunt->state] : NULL);
 	cJSON *others = json_put(object, "same_as", cJSON_CreateArray());
 	ptr_array_each (const Regression, member, lead->members)
@@ -83,7 +89,7 @@ cJSON *document_hunt(const HuntRecord *hunt, double whole)
 	series_put(object, &hunt->series);
 	json_put_string(object, "state", hunt_state_names[hunt->state]);
 	json_put_string(object, "strategy", hunt->strategy);
-	put_culprits(object, hunt->culprits, whole);
+	put_culprits(object, hunt->culprits, whole, hunt->series.unit);
 	json_put(object, "suspects", json_strings(hunt->suspects));
 	cJSON *probes = json_put(object, "probes", cJSON_CreateArray());
 	array_each (ProbeRecord, probe, hunt->probes)

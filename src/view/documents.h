@@ -2,8 +2,8 @@
 #ifndef CRUCIBLE_VIEW_DOCUMENTS_H
 #define CRUCIBLE_VIEW_DOCUMENTS_H
 
-#include "jobs/scanning.h"
 #include "view/regressions.h"
+#include "view/trend.h"
 
 cJSON *document_measurement(const char *commit, const Measurement *measurement);
 

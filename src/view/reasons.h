@@ -2,8 +2,8 @@
 #ifndef CRUCIBLE_VIEW_REASONS_H
 #define CRUCIBLE_VIEW_REASONS_H
 
-#include "jobs/trend.h"
 #include "notes/ledger.h"
+#include "view/trend.h"
 
 /* In the order of the enums, NULL-terminated. */
 extern const char *const detection_names[];

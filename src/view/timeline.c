@@ -81,6 +81,8 @@ static void add_point(Builder *builder, int node, const Measurement *measurement
 	bool changed = before && !series_comparable(&before->series, series);
 	if (changed)
 		before = measured_find(measured, all[baseline].node, series, true);
+	if (before && before->anchor != measurement->anchor)
+		before = NULL;
 	Point point = { commit, measurement, before ? measurement_in(before, series->unit) : NAN,
 			changed };
 	apply_marks(builder, &point);

@@ -72,3 +72,25 @@ begin() {
 	crucible 0 run --json
 	json '.regressions[].state' open
 }
+
+@test "run builds nothing for a commit that takes over, and a fresh clone is told to fetch" {
+	levels 100
+	configure
+	crucible 0 log
+	says 'git crucible fetch'
+	crucible 0 run
+	git commit -q --amend -m reworded
+	crucible 0 run
+	says 'takes over the measurements'
+	same "$(builds)" 1
+}
+
+@test "a bare clone measures with the .crucible of HEAD" {
+	levels 100 200
+	configure
+	git add .crucible && git commit -qm config
+	publish
+	clone bare --bare
+	crucible 0 bisect --good c0 --json
+	culprits c1
+}

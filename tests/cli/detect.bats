@@ -285,8 +285,8 @@ series() {
 		says 'history is cut'
 		lacks "$stderr" 'no regression'
 	done
-	crucible 2 bisect
-	says 'history is cut'
+	crucible 0 bisect
+	says 'this clone is shallow; fetching'
 }
 
 @test "a value whose check was interrupted is checked by the next run" {

@@ -111,6 +111,19 @@ output='' # set by crucible
 	json "[.range[].commit] | contains([\"$(id c31)\", \"$(id c33)\"]) and length < 16" true
 }
 
+@test "a hunt searches the wider suspect range, and its culprit is the regression's" {
+	levels 32x100 32x112
+	stored a/t ms $(around 100 30) 108 108 108 108 $(around 112 30)
+	git crucible detect
+	local regression
+	regression=$(first_regression)
+	detected_at c30
+	crucible 0 bisect "$regression" --output 'cat level' --json
+	culprits c32
+	crucible 0 regressions --json
+	json '.[] | .id, .culprits[].commit' "$regression"$'\n'"$(id c32)"
+}
+
 @test "creep is raised by add at each threshold's worth, and detect agrees" {
 	levels 8x1
 	local number

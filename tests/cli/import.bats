@@ -14,7 +14,7 @@ load importing
 	json '.[] | [.commit, .unit, .samples]' "[\"$(id c1)\",\"µs\",[1250.75]]
 [\"$(id c0)\",\"ms\",[12.5,13.25]]"
 	tips=$(notes_tips)
-	crucible 0 import --format csv --json <"$SAMPLES/csv.csv"
+	crucible 0 import --format csv --json - <"$SAMPLES/csv.csv"
 	json '[.added, .known]' '[0,3]'
 	same "$(notes_tips)" "$tips"
 	git -C ../other crucible import --format csv "$SAMPLES/csv.csv"
@@ -229,4 +229,15 @@ fill() {
 	prints 'a/\u009b\u001b'
 	crucible 0 export
 	prints 'a/\x9b\x1b'
+}
+
+@test "many notes go into one sound pack" {
+	levels 400x1
+	git rev-list HEAD | sed 's|$|,a/b,1|; 1i commit,series,value' >values.csv
+	crucible 0 import --format csv values.csv
+	[ "$(git count-objects | cut -d ' ' -f 1)" -le 101 ]
+	git fsck --strict --no-dangling
+	crucible 0 add a/b 1
+	crucible 0 log --json
+	json length 400
 }

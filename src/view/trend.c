@@ -1,4 +1,4 @@
-#include "jobs/trend.h"
+#include "view/trend.h"
 
 #include <string.h>
 

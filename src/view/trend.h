@@ -1,6 +1,6 @@
 /* The values of one series on a stretch of history, and what the detector makes of them. */
-#ifndef CRUCIBLE_JOBS_TREND_H
-#define CRUCIBLE_JOBS_TREND_H
+#ifndef CRUCIBLE_VIEW_TREND_H
+#define CRUCIBLE_VIEW_TREND_H
 
 #include "config/config.h"
 #include "detect/detect.h"
@@ -31,6 +31,14 @@ typedef struct {
 	const char *regression; /* interned: the id of the recorded one that it is, or NULL */
 	bool one_commit;        /* its suspect range is one commit, which is no merge */
 } Shift;
+
+/* What a scan of whole histories has found. */
+typedef struct {
+	size_t series, values; /* that were judged */
+	size_t known;          /* regressions that were found again */
+	/* Shift, by series and then oldest first. Each of `raised` has its regression's id. */
+	GArray *raised, *suspected, *improved;
+} Scan;
 
 /*
  * measured_walk(), going on past `query->enough` to `wanted` measured commits as long as that
