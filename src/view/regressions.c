@@ -5,6 +5,7 @@
 
 #include "base/containers.h"
 #include "git/history.h"
+#include "notes/rating.h"
 
 static bool is_tracked(const Config *config, const char *ref)
 {
@@ -139,10 +140,11 @@ static bool fill_rows(RegressionView *view, Store *store, GError **error)
 {
 	const Series *series = &view->regression->move.series;
 	g_autoptr(GHashTable) by_commit = string_table_new(NULL);
+	g_autoptr(Ratings) ratings = ratings_new(store);
 	RangeRow *row = array_data(RangeRow, g_array_set_size(view->rows, view->ids->len));
 	ptr_array_each (char, commit, view->ids) {
-		g_autoptr(GPtrArray) all = measurements_read(
-			store, commit, (const char *[]){ series->name, NULL }, error);
+		g_autoptr(GPtrArray) all = ratings_read(
+			ratings, commit, (const char *[]){ series->name, NULL }, error);
 		if (!all)
 			return false;
 		const Measurement *found = measurements_find(all, series, true);
