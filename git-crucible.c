@@ -38,6 +38,12 @@ static const Subcommand commands[] = {
 	  cmd_hook },
 	{ "doctor", "[OPTION...]", "check the set-up, and name the fix for each fault",
 	  cmd_doctor },
+	{ "watch", "[OPTION...]", "fetch, measure, hunt and share, unattended", cmd_watch },
+	{ "jobs", "[OPTION...]", "list the jobs that are queued, running and finished", cmd_jobs },
+	{ "cancel", "JOB|HUNT [OPTION...]", "stop a job, keeping what it has found", cmd_cancel },
+	{ "retry", "JOB [OPTION...]", "queue a failed or cancelled job again", cmd_retry },
+	{ "work", "[OPTION...]", "run the jobs that are queued", cmd_work },
+	{ "gc", "[OPTION...]", "free the disk that old builds, logs and games take", cmd_gc },
 	{ "detect", "[SERIES...] [OPTION...]", "scan whole histories, and record their regressions",
 	  cmd_detect },
 };

@@ -12,6 +12,7 @@
 #define SHORTEST_SLEEP_SECONDS 0.5
 
 /* Signal handlers can reach nothing but globals. */
+static _Atomic int requested;
 static volatile sig_atomic_t noted;
 static atomic_int resumes;
 static int wake[2] = { -1, -1 };
@@ -65,9 +66,15 @@ void interrupt_defer(void)
 	}
 }
 
+void interrupt_request(void)
+{
+	requested = 1;
+	on_signal(SIGCHLD);
+}
+
 bool interrupt_check(GError **error)
 {
-	return !noted || error_fail(error, ERROR_INTERRUPTED, "interrupted");
+	return !(noted || requested) || error_fail(error, ERROR_INTERRUPTED, "interrupted");
 }
 
 void interrupt_deliver(void)

@@ -7,6 +7,9 @@
 /* From now on, the first of those signals is only noted. A second of its kind ends the program. */
 void interrupt_defer(void);
 
+/* As if SIGHUP had been noted, but with nothing to die of. Any thread may call it. */
+void interrupt_request(void);
+
 /* False, with ERROR_INTERRUPTED, once a signal has been noted. */
 bool interrupt_check(GError **error);
 

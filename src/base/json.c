@@ -146,3 +146,17 @@ GPtrArray *json_get_strings(const cJSON *object, const char *key)
 			g_ptr_array_add(strings, item->valuestring);
 	return strings;
 }
+
+void json_put_bytes(cJSON *object, const char *key, const char *bytes, size_t length)
+{
+	g_autofree char *text = g_base64_encode((const guchar *)bytes, length);
+	json_put(object, key, cJSON_CreateString(text));
+}
+
+GBytes *json_get_bytes(const cJSON *object, const char *key)
+{
+	const char *text = json_get_string(object, key, NULL);
+	gsize length = 0;
+	guchar *bytes = text ? g_base64_decode(text, &length) : NULL;
+	return text ? g_bytes_new_take(bytes, length) : NULL;
+}

@@ -31,6 +31,10 @@ void json_put_number(cJSON *object, const char *key, double value);
 void json_put_string(cJSON *object, const char *key, const char *text);
 void json_put_bool(cJSON *object, const char *key, bool value);
 
+/* Any bytes, as base64. The getter gives NULL if the member is no string. */
+void json_put_bytes(cJSON *object, const char *key, const char *bytes, size_t length);
+GBytes *json_get_bytes(const cJSON *object, const char *key);
+
 /* Appends an empty object to an array and returns it. */
 cJSON *json_append_object(cJSON *array);
 

@@ -97,6 +97,7 @@ static bool spawn(const Process *process, int ends[3], pid_t *pid, GError **erro
 /*
  * The pipe to our guard, a shell that outlives us by a moment: it reads "+ GROUP" and "- GROUP",
  * and kills the process groups that are left when the pipe closes, which even SIGKILL brings about.
+ * They are asked first, so that git can remove its lock files.
  */
 static int guard_fd(void)
 {
@@ -106,7 +107,8 @@ static int guard_fd(void)
 		"live=' '; while read -r sign group; do case $sign in "
 		"+) live=\"$live-$group \" ;; "
 		"-) live=\"${live%% -$group *} ${live#* -$group }\" ;; "
-		"esac; done; for group in $live; do kill -s KILL -- \"$group\"; done";
+		"esac; done; set -- $live; [ $# -eq 0 ] || "
+		"{ kill -s TERM -- \"$@\"; sleep 0.2; kill -s KILL -- \"$@\"; }";
 	g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(&lock);
 	int ends[2];
 	if (fd >= 0 || !g_unix_open_pipe(ends, FD_CLOEXEC, NULL))
@@ -313,6 +315,16 @@ bool resident_has_exited(const Resident *resident, ProcessResult *result)
 	*result = (ProcessResult){ .exit_code = exited ? info.si_status : -1,
 				   .signal = exited ? 0 : info.si_status };
 	return true;
+}
+
+void resident_read_tail(int fd, GString *tail, size_t most)
+{
+	char bytes[CHUNK_BYTES];
+	ssize_t length;
+	for (int chunk = 0; chunk < DRAIN_CHUNKS && (length = read(fd, bytes, sizeof bytes)) > 0;
+	     chunk++)
+		if (tail && g_string_append_len(tail, bytes, length)->len > most)
+			g_string_erase(tail, 0, (gssize)(tail->len - most));
 }
 
 void resident_hang_up(Resident *resident)

@@ -67,6 +67,9 @@ bool resident_start(Resident *resident, const Process *process, GError **error);
 /* If so, `result` gets its exit code or signal. It must still be ended. */
 bool resident_has_exited(const Resident *resident, ProcessResult *result);
 
+/* Empties one of its pipes, keeping the last `most` bytes in `tail`, which may be NULL. */
+void resident_read_tail(int fd, GString *tail, size_t most);
+
 /* Closes its input. */
 void resident_hang_up(Resident *resident);
 

@@ -172,6 +172,15 @@ char *text_shell_word(const char *text)
 	return *text && !text[strspn(text, safe)] ? g_strdup(text) : g_shell_quote(text);
 }
 
+const char *text_intern(const char *format, ...)
+{
+	va_list args;
+	va_start(args, format);
+	g_autofree char *text = g_strdup_vprintf(format, args);
+	va_end(args);
+	return g_intern_string(text);
+}
+
 const char *text_plural(size_t count)
 {
 	return count == 1 ? "" : "s";

@@ -48,6 +48,9 @@ char *text_time_parse(const char *iso8601);
 /* `text` as one word of a shell command, quoted only if it needs to be. */
 char *text_shell_word(const char *text);
 
+/* As g_strdup_printf(), but interned. */
+const char *text_intern(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
 /* "s" unless `count` is 1. */
 const char *text_plural(size_t count);
 

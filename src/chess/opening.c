@@ -2,6 +2,7 @@
 
 #include "chess/book.h"
 #include "chess/invent.h"
+#include "chess/notation.h"
 
 #define MADE_UP_PLIES 10
 #define ADDED_PLIES 4     /* to an opening of the book, once all have been used */
@@ -36,6 +37,38 @@ guint32 opening_key(const Opening *opening)
 const Game *opening_game(const Opening *opening)
 {
 	return &opening->game;
+}
+
+char *opening_write(const Opening *opening)
+{
+	char fen[FEN_BYTES], move[MOVE_BYTES];
+	Game game;
+	game_begin(&game, &opening->game.start);
+	GString *text = g_string_new(fen_write(&game.start, fen));
+	for (int ply = 0; ply < opening->game.length; ply++) {
+		g_string_append_printf(text, ",%s",
+				       move_write(&game.now, opening->game.moves[ply], move));
+		game_play(&game, opening->game.moves[ply]);
+	}
+	return g_string_free(text, FALSE);
+}
+
+Opening *opening_read(const char *text, bool chess960, GError **error)
+{
+	g_auto(GStrv) parts = g_strsplit(text, ",", GAME_PLIES);
+	g_autofree Opening *opening = g_new(Opening, 1);
+	Position start;
+	bool sound = *parts && !fen_read(&start, *parts, chess960);
+	if (sound)
+		game_begin(&opening->game, &start);
+	for (char **word = parts; sound && *++word;) {
+		Move move = move_read(&opening->game.now, *word);
+		if ((sound = move != NO_MOVE))
+			game_play(&opening->game, move);
+	}
+	if (!sound)
+		error_set(error, ERROR_SYSTEM, "the opening '%.200s' cannot be read", text);
+	return sound ? g_steal_pointer(&opening) : NULL;
 }
 
 Openings *openings_new(const char *book, bool chess960, guint64 seed, GError **error)

@@ -14,6 +14,10 @@ guint32 opening_key(const Opening *opening);
 /* The game so far, which has not ended. */
 const struct Game *opening_game(const Opening *opening);
 
+/* As a FEN, then UCI moves, between commas. The caller frees either result. */
+char *opening_write(const Opening *opening);
+Opening *opening_read(const char *text, bool chess960, GError **error);
+
 typedef struct Openings Openings;
 
 /*

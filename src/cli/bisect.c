@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/containers.h"
-#include "base/interrupt.h"
 #include "base/text.h"
 #include "cli/flags.h"
 #include "cli/present_campaign.h"
@@ -12,7 +11,7 @@
 
 typedef struct {
 	char *good, *bad, *strategy, *confidence, *budget, *engine, *jobs;
-	gboolean first_parent, thorough;
+	gboolean first_parent, thorough, detach;
 	RecipeFlags recipe;
 	Ledger *ledger;
 	const Regression *regression; /* to hunt, or NULL */
@@ -188,7 +187,15 @@ static bool hunt(Cli *cli, const Options *options, GError **error)
 			    "of its own",
 			    options->regression->id, options->regression->move.series.platform,
 			    request.subject->series.platform);
-	interrupt_defer();
+	if (options->detach)
+		return cli_queue(cli,
+				 options->regression
+					 ? GIT_ARGS(NULL)
+					 : GIT_ARGS("--bad", request.bad,
+						    request.good ? "--good" : NULL, request.good),
+				 PRIORITY_HUNT, error);
+	if (!cli_begin_job(cli, error))
+		return false;
 	g_autoptr(GArray) campaign = campaign_around(runner, &request, error);
 	g_autoptr(cJSON) hunts = cJSON_CreateArray();
 	if (!campaign || !present_campaign(cli, runner, campaign, hunts, error))
@@ -225,6 +232,7 @@ bool cmd_bisect(Cli *cli, GError **error)
 			      "stop after this: 30min, 200runs or 5000games"),
 		OPTION_FLAG("thorough", 0, &options.thorough,
 			    "look on for further culprits; if exact, in every commit"),
+		OPTION_DETACH(&options.detach),
 		OPTION_JOBS(&options.jobs),
 		{ 0 },
 	};

@@ -123,7 +123,8 @@ bool cli_parse(Cli *cli, const Syntax *syntax, GError **error)
 	if (!session_open(&cli->session, error))
 		return false;
 	output_configure(&cli->out, cli->session.repo);
-	catch_up(&cli->session);
+	if (!cli->queued_as)
+		catch_up(&cli->session);
 	return !syntax->needs_config || session_load_config(&cli->session, error);
 }
 
@@ -159,9 +160,15 @@ static void warn_unreadable(Cli *cli)
 
 int cli_run(const Subcommand *command, char **args)
 {
+	g_autoptr(GStrvBuilder) given = g_strv_builder_new();
+	g_strv_builder_add(given, command->name);
+	g_strv_builder_addv(given, (const char **)args);
 	Cli cli = { .command = command,
+		    .given = g_strv_builder_end(given),
+		    .queued_as = g_strdup(g_getenv(JOB_VARIABLE)),
 		    .args = g_strdupv(args),
 		    .session = { .say = progress_say, .say_data = &cli.progress } };
+	g_unsetenv(JOB_VARIABLE);
 	output_init(&cli.out);
 	progress_init(&cli.progress);
 	g_autoptr(GError) error = NULL;
@@ -172,7 +179,10 @@ int cli_run(const Subcommand *command, char **args)
 	warn_unreadable(&cli);
 	if (error)
 		progress_error(error->message);
+	cli_end_job(&cli, error);
 	session_close(&cli.session);
+	g_strfreev(cli.given);
+	g_free(cli.queued_as);
 	g_strfreev(cli.args);
 	interrupt_deliver();
 	return (int)(!error ? cli.status : error_is(error, ERROR_INPUT) ? EXIT_USAGE : EXIT_BROKEN);

@@ -4,6 +4,7 @@
 
 #include "cli/output.h"
 #include "cli/progress.h"
+#include "jobs/queue.h"
 
 typedef enum { EXIT_DONE, EXIT_NEGATIVE, EXIT_USAGE, EXIT_BROKEN } ExitStatus;
 
@@ -19,12 +20,17 @@ typedef struct {
 
 struct Cli {
 	const Subcommand *command;
-	char **args; /* after cli_parse(), those that are not options */
+	char **args;     /* after cli_parse(), those that are not options */
+	char **given;    /* the command and its arguments, as they were */
+	char *queued_as; /* the job that a worker has started this command to be, or NULL */
 	bool json;
 	Session session;
 	Output out;
 	Progress progress;
 	ExitStatus status; /* for a command that succeeds */
+	/* For its job, interned, or NULL: what came of it, and why it failed if it gives no error.
+	 */
+	const char *outcome, *trouble;
 };
 
 /* Runs a command on the arguments that follow its name, prints any error, and gives the status. */
@@ -51,6 +57,19 @@ typedef struct {
 /* Parses the options, then opens the session. For -h, prints the help and returns false. */
 bool cli_parse(Cli *cli, const Syntax *syntax, GError **error);
 
+/* From here on the command is a job, which others can follow and cancel, and Ctrl-C is deferred. */
+bool cli_begin_job(Cli *cli, GError **error);
+void cli_end_job(Cli *cli, const GError *error);
+
+/* Queues the command in place of running it, with `more` arguments, and prints the job. */
+bool cli_queue(Cli *cli, const char *const *more, Priority priority, GError **error);
+
+#define OPTION_DETACH(target)                                                                      \
+	OPTION_FLAG("detach", 0, target, "queue it for a background worker, and return")
+
+/* One line, or the JSON document. */
+void cli_print_job(Cli *cli, const Job *job);
+
 /* The commit that `revision` names, or HEAD if that is NULL. The result is interned. */
 const char *cli_resolve(const Cli *cli, const char *revision, GError **error);
 
@@ -67,22 +86,28 @@ bool cli_check_reason(const char *reason, GError **error);
 
 bool cmd_add(Cli *cli, GError **error);
 bool cmd_bisect(Cli *cli, GError **error);
+bool cmd_cancel(Cli *cli, GError **error);
 bool cmd_compare(Cli *cli, GError **error);
+bool cmd_detect(Cli *cli, GError **error);
+bool cmd_doctor(Cli *cli, GError **error);
+bool cmd_export(Cli *cli, GError **error);
+bool cmd_fetch(Cli *cli, GError **error);
+bool cmd_gc(Cli *cli, GError **error);
+bool cmd_hook(Cli *cli, GError **error);
+bool cmd_import(Cli *cli, GError **error);
 bool cmd_init(Cli *cli, GError **error);
+bool cmd_jobs(Cli *cli, GError **error);
 bool cmd_log(Cli *cli, GError **error);
+bool cmd_push(Cli *cli, GError **error);
 bool cmd_regressions(Cli *cli, GError **error);
 bool cmd_reopen(Cli *cli, GError **error);
 bool cmd_resolve(Cli *cli, GError **error);
 bool cmd_retract(Cli *cli, GError **error);
+bool cmd_retry(Cli *cli, GError **error);
 bool cmd_run(Cli *cli, GError **error);
 bool cmd_show(Cli *cli, GError **error);
-bool cmd_export(Cli *cli, GError **error);
-bool cmd_import(Cli *cli, GError **error);
-bool cmd_doctor(Cli *cli, GError **error);
-bool cmd_fetch(Cli *cli, GError **error);
-bool cmd_hook(Cli *cli, GError **error);
-bool cmd_push(Cli *cli, GError **error);
 bool cmd_sync(Cli *cli, GError **error);
-bool cmd_detect(Cli *cli, GError **error);
+bool cmd_watch(Cli *cli, GError **error);
+bool cmd_work(Cli *cli, GError **error);
 
 #endif

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/containers.h"
-#include "base/interrupt.h"
+#include "base/text.h"
 #include "cli/contest_flags.h"
 #include "cli/flags.h"
 #include "cli/present.h"
@@ -179,8 +179,7 @@ static bool compare(Cli *cli, Runner *runner, const ComparingRequest *request,
 {
 	g_autoptr(GArray) contrasts = contrasts_new();
 	Cost start = runner_cost(runner, (Cost){ 0 });
-	interrupt_defer();
-	bool compared = true;
+	bool compared = cli_begin_job(cli, error);
 	ptr_array_each (Subject, subject, subjects)
 		compared = compared && contrasts_add(contrasts, runner, subject, request, error);
 	compared = compared && comparing_run(runner, request, array_data(Contrast, contrasts),
@@ -189,9 +188,11 @@ static bool compare(Cli *cli, Runner *runner, const ComparingRequest *request,
 		out_json(&cli->out, document(request, runner, start, contrasts));
 	else if (compared)
 		print_text(&cli->out, request, runner->unrecorded, contrasts);
+	int worse = 0;
 	array_each (Contrast, contrast, contrasts) {
+		worse += contrast->result.verdict == CHANGE_WORSE;
 		if (contrast->failure)
-			progress_error(contrast->failure->message);
+			progress_error(cli->trouble = g_intern_string(contrast->failure->message));
 		bool negative =
 			contrast->result.verdict == CHANGE_WORSE ||
 			(contrast->contest.sequential && contrast->contest.accepted == SPRT_H0);
@@ -199,6 +200,8 @@ static bool compare(Cli *cli, Runner *runner, const ComparingRequest *request,
 					       : negative        ? EXIT_NEGATIVE
 								 : EXIT_DONE);
 	}
+	cli->outcome =
+		compared ? text_intern("%d of %u series worse", worse, contrasts->len) : NULL;
 	return runner_record(runner, "Record measurements", compared ? error : NULL) && compared;
 }
 

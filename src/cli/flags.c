@@ -98,17 +98,13 @@ const GOptionEntry *recipe_flags_options(const RecipeFlags *flags)
 	return array_data(GOptionEntry, flags->options);
 }
 
-static void *owner_of(const Setting *setting, Summary *summary)
-{
-	return setting->key->scope == SCOPE_SUMMARY ? (void *)summary : summary->experiment;
-}
-
 bool recipe_flags_apply(const RecipeFlags *flags, Summary *summary, GError **error)
 {
 	array_each (Setting, setting, flags->settings)
-		key_reset(setting->key, owner_of(setting, summary));
+		key_reset(setting->key, key_owner(setting->key, summary));
 	array_each (Setting, setting, flags->settings) {
-		if (!key_set(setting->key, owner_of(setting, summary), setting->value, error)) {
+		if (!key_set(setting->key, key_owner(setting->key, summary), setting->value,
+			     error)) {
 			g_prefix_error(error, "%s: ", setting->flag);
 			return false;
 		}
@@ -144,15 +140,10 @@ static char *derive_name(const RecipeFlags *flags)
 Config *recipe_flags_config(const RecipeFlags *flags, const char *name, GError **error)
 {
 	g_autofree char *series = name ? g_strdup(name) : derive_name(flags);
-	if (!series_check_name(series, error))
-		return NULL;
-	g_autofree char *experiment = g_strndup(series, strcspn(series, "/"));
-	g_autoptr(Config) config = config_new();
-	Summary *summary = summary_new(series);
-	summary->experiment = experiment_new(experiment);
-	g_ptr_array_add(config->summaries, summary);
-	g_ptr_array_add(config->experiments, summary->experiment);
-	return recipe_flags_apply(flags, summary, error) ? g_steal_pointer(&config) : NULL;
+	g_autoptr(Config) config = config_of_one(series, error);
+	return config && recipe_flags_apply(flags, config->summaries->pdata[0], error)
+		       ? g_steal_pointer(&config)
+		       : NULL;
 }
 
 /* Notes travel: they get neither this machine's paths nor what looks like a secret. */

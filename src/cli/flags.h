@@ -39,7 +39,7 @@ const char *engine_series(const char *name);
 
 #define OPTION_JOBS(target)                                                                        \
 	OPTION_STRING("jobs", 'j', target, "N",                                                    \
-		      "games to play at once (default: one for each core)")
+		      "builds, games or workers at once (default: crucible.jobs)")
 
 /* Reads "0.99" or "99%" into `*confidence`; NULL gives the default. */
 bool confidence_parse(const char *text, double *confidence, GError **error);

@@ -6,8 +6,9 @@
 #include "base/containers.h"
 #include "base/text.h"
 #include "jobs/checkup.h"
+#include "jobs/committed.h"
+#include "jobs/takeover.h"
 #include "jobs/triggers.h"
-#include "jobs/worker.h"
 
 typedef struct {
 	gboolean share, no_measure, no_scripts;
@@ -119,12 +120,27 @@ static bool fire(Cli *cli, Hook hook)
 	return true;
 }
 
-static bool work(Cli *cli, GError **error)
+static bool measure(Cli *cli, GError **error)
 {
-	cli->session.repo = repo_open(error);
-	if (cli->session.repo)
-		worker_run(cli->session.repo);
-	return cli->session.repo != NULL;
+	if (!session_open(&cli->session, error))
+		return false;
+	const char *commit = cli_resolve(cli, cli->args[1], error);
+	return commit && cli_begin_job(cli, error) &&
+	       committed_measure(&cli->session, commit, error);
+}
+
+static bool take_over(Cli *cli, GError **error)
+{
+	if (!session_open(&cli->session, error) || !cli_begin_job(cli, error))
+		return false;
+	g_autoptr(GPtrArray) earlier = g_ptr_array_new();
+	g_autoptr(GPtrArray) commits = g_ptr_array_new();
+	for (char **pair = cli->args + 1; id_is_valid(pair[0]) && id_is_valid(pair[1]); pair += 2) {
+		g_ptr_array_add(earlier, pair[0]);
+		g_ptr_array_add(commits, pair[1]);
+	}
+	takeover_run(&cli->session, commits, earlier);
+	return true;
 }
 
 static bool share(Cli *cli, GError **error)
@@ -167,8 +183,10 @@ bool cmd_hook(Cli *cli, GError **error)
 	int hook = text_index(hook_names, cli->args[0]);
 	if (hook >= 0)
 		return fire(cli, hook);
-	if (!g_strcmp0(cli->args[0], TRIGGER_WORK))
-		return work(cli, error);
+	if (!g_strcmp0(cli->args[0], TRIGGER_MEASURE))
+		return measure(cli, error);
+	if (!g_strcmp0(cli->args[0], TRIGGER_TAKE_OVER))
+		return take_over(cli, error);
 	if (!g_strcmp0(cli->args[0], TRIGGER_SHARE))
 		return share(cli, error);
 	return manage(cli, error);

@@ -47,6 +47,8 @@ static bool wants_color(Repo *repo)
 
 static void write_out(Output *out)
 {
+	if (out->copy.take)
+		out->copy.take(out->copy.data, out->text->str, out->text->len);
 	bool written = fwrite(out->text->str, 1, out->text->len, stdout) == out->text->len &&
 		       !fflush(stdout);
 	/* A reader that has seen enough, such as head, is no failure. */

@@ -14,6 +14,7 @@ typedef struct {
 	int color;  /* -1 until it is decided */
 	bool paged; /* through git's pager, on a terminal */
 	bool failed;
+	Sink copy;       /* if set, also gets all that is printed */
 	size_t elements; /* of the JSON array so far */
 	GPtrArray *scratch;
 } Output;

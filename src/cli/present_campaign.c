@@ -1,6 +1,7 @@
 #include "cli/present_campaign.h"
 
 #include "base/containers.h"
+#include "base/text.h"
 #include "cli/present.h"
 
 typedef struct {
@@ -25,11 +26,24 @@ static void print_member(Presenter *presenter, const HuntReport *report)
 	out_blank(out);
 }
 
+static void note_outcome(Cli *cli, const HuntReport *report)
+{
+	const HuntRecord *record = report->record;
+	g_autoptr(GString) text = g_string_new(hunt_state_names[record->state]);
+	array_each (Blame, blame, record->culprits)
+		g_string_append_printf(text, " " SHORT_ID, blame->commit);
+	cli->outcome = text_intern("%s: %s", record->series.name, text->str);
+	if (record->state == HUNT_FAILED)
+		cli->trouble = record->job ? text_intern("the hunt failed; see job %s", record->job)
+					   : "the hunt failed";
+}
+
 static bool show(const HuntReport *report, void *data, GError **error)
 {
 	Presenter *presenter = data;
 	Cli *cli = presenter->cli;
 	cJSON_AddItemToArray(presenter->hunts, hunt_report_document(report));
+	note_outcome(cli, report);
 	if (cli->json && report->failure)
 		session_say(&cli->session, SAY_NOTICE, "%s", report->failure);
 	if (cli->json)

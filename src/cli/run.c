@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/containers.h"
-#include "base/interrupt.h"
+#include "base/text.h"
 #include "cli/flags.h"
 #include "cli/present.h"
 #include "cli/present_campaign.h"
@@ -54,6 +54,10 @@ static void print_results(Cli *cli, const GArray *results, cJSON *document)
 	Table table = table_new(ASSESSMENT_COLUMNS);
 	const char *said = NULL;
 	array_each (SurveyResult, result, results) {
+		if (result->assessment.is_new)
+			cli->outcome =
+				text_intern("regression %s in %s", result->assessment.regression,
+					    result->subject->series.name);
 		if (!result->failure) {
 			cJSON_AddItemToArray(measurements,
 					     assessment_document(&result->assessment));
@@ -73,6 +77,7 @@ static void print_results(Cli *cli, const GArray *results, cJSON *document)
 				    "--bad " SHORT_ID,
 				    result->subject->series.name, result->commit);
 		cli->status = EXIT_BROKEN;
+		cli->trouble = g_intern_string(result->failure->message);
 	}
 	out_table(&cli->out, "", &table);
 	output_flush(&cli->out);
@@ -110,15 +115,64 @@ static bool report(Cli *cli, Runner *runner, const GArray *results, bool hunt, G
 	return true;
 }
 
+/* Leaves this shard a stretch of the commits, or of one commit its share of the summaries. */
+static bool keep_shard(const char *text, GPtrArray *commits, GPtrArray *summaries, GError **error)
+{
+	g_auto(GStrv) parts = g_strsplit(text, "/", 2);
+	guint64 index, count;
+	if (g_strv_length(parts) != 2 ||
+	    !g_ascii_string_to_unsigned(parts[1], 10, 1, G_MAXINT, &count, NULL) ||
+	    !g_ascii_string_to_unsigned(parts[0], 10, 1, count, &index, NULL))
+		return error_fail(error, ERROR_INPUT,
+				  "'%s' is no shard; write I/N, from 1/4 to 4/4, say", text);
+	GPtrArray *list = commits->len > 1 ? commits : summaries;
+	guint from = (guint)((index - 1) * list->len / count),
+	      until = (guint)(index * list->len / count);
+	g_ptr_array_set_size(list, (int)until);
+	/* A step at the start of a stretch shows only beside the commit before it. */
+	g_ptr_array_remove_range(list, 0, from - (list == commits && from && from < until));
+	return true;
+}
+
+static void point_out_gaps(const Cli *cli, const GArray *results, bool range)
+{
+	const SurveyResult *first = results->len ? array_data(SurveyResult, results) : NULL;
+	if (range && first && !first->failure && !first->assessment.move.baseline.commit)
+		session_say(
+			&cli->session, SAY_NOTICE,
+			"nothing before " SHORT_ID
+			" is measured, so a step there is not seen; to check it, run the range's "
+			"start and then the range again",
+			first->commit);
+	if (cli->session.repo->shallow)
+		session_say(&cli->session, SAY_WARNING, SHALLOW_WARNING);
+}
+
+static GArray *survey(Runner *runner, const GPtrArray *summaries, const GPtrArray *commits,
+		      bool range, GError **error)
+{
+	if (!summaries->len || !commits->len) {
+		session_say(runner->session, SAY_NOTICE, "this shard has nothing to measure");
+		return array_new(SurveyResult);
+	}
+	g_autoptr(GPtrArray) subjects = runner_prepare_all(runner, summaries, error);
+	if (!subjects)
+		return NULL;
+	bool taken = takeover_run(runner->session, commits, NULL);
+	return survey_run(runner, &(SurveyRequest){ subjects, commits, range || taken }, error);
+}
+
 bool cmd_run(Cli *cli, GError **error)
 {
 	g_autofree char *revision = NULL;
 	g_autofree char *jobs = NULL;
+	g_autofree char *shard = NULL;
 	gboolean no_bisect = FALSE;
 	const GOptionEntry options[] = {
 		OPTION_STRING("rev", 0, &revision, "REV",
 			      "a commit (default HEAD), or A..B for those not yet measured"),
 		OPTION_FLAG("no-bisect", 0, &no_bisect, "record regressions, but do not hunt them"),
+		OPTION_STRING("shard", 0, &shard, "I/N", "do only this part of the work"),
 		OPTION_JOBS(&jobs),
 		{ 0 },
 	};
@@ -130,26 +184,13 @@ bool cmd_run(Cli *cli, GError **error)
 	g_autoptr(GPtrArray) commits = !summaries ? NULL
 				       : dots     ? list_range(cli, revision, dots, error)
 						  : list_one(cli, revision, error);
-	g_autoptr(Runner) runner = runner_new(&cli->session);
-	g_autoptr(GPtrArray) subjects =
-		commits ? runner_prepare_all(runner, summaries, error) : NULL;
-	if (!subjects)
+	if (!commits || (shard && !keep_shard(shard, commits, summaries, error)) ||
+	    !cli_begin_job(cli, error))
 		return false;
+	g_autoptr(Runner) runner = runner_new(&cli->session);
 	runner->jobs = jobs;
-	interrupt_defer();
-	bool taken = takeover_run(&cli->session, commits, NULL);
-	g_autoptr(GArray) results =
-		survey_run(runner, &(SurveyRequest){ subjects, commits, dots || taken }, error);
-	const SurveyResult *first =
-		results && results->len ? array_data(SurveyResult, results) : NULL;
-	if (dots && first && !first->failure && !first->assessment.move.baseline.commit)
-		session_say(
-			&cli->session, SAY_NOTICE,
-			"nothing before " SHORT_ID
-			" is measured, so a step there is not seen; to check it, run the range's "
-			"start and then the range again",
-			first->commit);
-	if (results && cli->session.repo->shallow)
-		session_say(&cli->session, SAY_WARNING, SHALLOW_WARNING);
+	g_autoptr(GArray) results = survey(runner, summaries, commits, dots != NULL, error);
+	if (results)
+		point_out_gaps(cli, results, dots && !shard);
 	return results && report(cli, runner, results, !no_bisect, error);
 }

@@ -7,33 +7,6 @@
 #include "notes/rating.h"
 #include "view/reasons.h"
 
-static bool show_job(Cli *cli, const char *id, GError **error)
-{
-	Output *out = &cli->out;
-	g_autoptr(Job) job = job_load(cli->session.repo, id, error);
-	if (!job)
-		return false;
-	g_autofree char *log = job_read_log(job, 0);
-	if (cli->json) {
-		cJSON *document = cJSON_CreateObject();
-		job_put(document, job);
-		json_put_string(document, "log", log);
-		out_json(out, document);
-		return true;
-	}
-	out_text(out, STYLE_BOLD, "job %s", job->id);
-	out_line(out, "  %s", job_state_names[job->state]);
-	out_line(out, "  commit      %s", job->commit);
-	out_line(out, "  experiment  %s", job->experiment);
-	out_line(out, "  started     %.19sZ", job->started);
-	out_line(out, "  took        %s", present_value(out, job->seconds, "s"));
-	if (job->failure)
-		out_line(out, "  failure     %.*s", (int)strcspn(job->failure, "\n"), job->failure);
-	out_blank(out);
-	out_block(out, "", log);
-	return true;
-}
-
 /* What `commit` is to the lead's group, or NULL. */
 static const char *role_in(const Regression *lead, const char *commit)
 {
@@ -173,12 +146,20 @@ static bool show_commit(Cli *cli, const char *id, GError **error)
 
 bool cmd_show(Cli *cli, GError **error)
 {
-	if (!cli_parse(cli, &(Syntax){ .most = 1 }, error))
+	gboolean follow = FALSE;
+	const GOptionEntry options[] = {
+		OPTION_FLAG("follow", 'f', &follow, "print a job's log as it grows, until it ends"),
+		{ 0 },
+	};
+	if (!cli_parse(cli, &(Syntax){ options, .most = 1 }, error))
 		return false;
 	const char *name = cli->args[0];
 	cli->out.paged = !cli->json;
 	if (name && job_is_id(name))
-		return show_job(cli, name, error);
+		return show_job(cli, name, follow, error);
+	if (follow)
+		return error_fail(error, ERROR_INPUT,
+				  "--follow needs a job; 'git crucible jobs' lists them");
 	/* A tag such as r1234 is a revision first. */
 	bool may_be_regression = name && ledger_is_id(name);
 	const char *commit = cli_resolve(cli, name, may_be_regression ? NULL : error);

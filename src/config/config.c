@@ -1,5 +1,6 @@
 #include "config/config.h"
 
+#include <fnmatch.h>
 #include <git2.h>
 #include <string.h>
 
@@ -20,6 +21,19 @@ Config *config_new(void)
 			    .experiments = ptr_array_owning(experiment_free),
 			    .summaries = ptr_array_owning(summary_free),
 			    .derived = string_table_new(summary_free) };
+	return config;
+}
+
+Config *config_of_one(const char *series, GError **error)
+{
+	if (!series_check_name(series, error))
+		return NULL;
+	g_autofree char *experiment = g_strndup(series, strcspn(series, "/"));
+	Config *config = config_new();
+	Summary *summary = summary_new(series);
+	summary->experiment = experiment_new(experiment);
+	g_ptr_array_add(config->summaries, summary);
+	g_ptr_array_add(config->experiments, summary->experiment);
 	return config;
 }
 
@@ -93,6 +107,14 @@ Summary *config_summary(const Config *config, const char *name)
 	return summary;
 }
 
+bool config_tracks(const Config *config, const char *branch)
+{
+	ptr_array_each (const char, pattern, config->branches)
+		if (!fnmatch(pattern, branch, 0))
+			return true;
+	return !config->branches->len && (!strcmp(branch, "main") || !strcmp(branch, "master"));
+}
+
 const char *config_threshold(const Config *config, const Summary *summary)
 {
 	if (summary && summary->threshold)
@@ -154,7 +176,8 @@ static bool declare(const char *kind, const char *name, void *data, GError **err
 static bool set_project_key(Config *config, const char *key, const char *value, GError **error)
 {
 	static const char *const known[] = { "branch", "threshold", NULL };
-	static const char *const personal[] = { "platform", "cachesize", "jobs", NULL };
+	static const char *const personal[] = { "platform", "cachesize", "logsize", "jobs",
+						"launcher", "remote",    NULL };
 	Criterion criterion;
 	if (text_index(personal, key) >= 0)
 		return error_fail(error, ERROR_INPUT,

@@ -20,6 +20,9 @@ typedef struct {
 
 Config *config_new(void);
 
+/* One that has an empty summary of that name, and its experiment. */
+Config *config_of_one(const char *series, GError **error);
+
 /* Without the file, the config is empty. Errors give the file, the key and the fix. */
 Config *config_load(const Repo *repo, GError **error);
 
@@ -43,6 +46,9 @@ Summary *config_report(const Config *config, const char *series);
  * experiment, or all if `names` is empty. It is an error if a name, or the whole, selects none.
  */
 GPtrArray *config_select(const Config *config, const char *const *names, GError **error);
+
+/* Whether a branch of that name, such as "main", is tracked. */
+bool config_tracks(const Config *config, const char *branch);
 
 /* The threshold that applies to `summary`, which may be NULL. */
 const char *config_threshold(const Config *config, const Summary *summary);

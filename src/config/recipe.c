@@ -44,6 +44,7 @@ const Key keys[] = {
 	  "give up on a build step after this" },
 	{ EXPERIMENT(incremental, KEY_BOOL, ONCE), "incremental", NULL,
 	  "build on top of the last commit's outputs" },
+	{ EXPERIMENT(schedule, KEY_TEXT, ONCE) },
 	{ SUMMARY(executor, KEY_CHOICE, ONCE, 0), .choices = executor_names },
 	{ SUMMARY(file, KEY_PATH, MANY, FOR(FILESIZE) | FOR(REPORT)), "file", "GLOB",
 	  "read the report from these files; repeatable" },
@@ -266,6 +267,59 @@ static bool set_duration(double *target, const char *value, GError **error)
 			  value);
 }
 
+static bool set_schedule(Schedule *schedule, const char *value, GError **error)
+{
+	static const char *const words[] = { "head", "heads", "commit", "commits", NULL };
+	int word = text_index(words, value);
+	Quantity given;
+	*schedule = (Schedule){ word >= 2 };
+	return word >= 0 ||
+	       (quantity_parse(value, &given, NULL) && *given.unit &&
+		quantity_parse_in(value, "s", &schedule->interval, NULL) &&
+		schedule->interval > 0) ||
+	       error_fail(error, ERROR_INPUT,
+			  "'%s' is no schedule; write head, commit, or an interval such as 6h",
+			  value);
+}
+
+void *key_owner(const Key *key, Summary *summary)
+{
+	return key->scope == SCOPE_SUMMARY ? (void *)summary : summary->experiment;
+}
+
+static char *spell(const Key *key, const void *value)
+{
+	switch (key->type) {
+	case KEY_CHOICE:
+		return g_strdup(key->choices[*(const unsigned *)value]);
+	case KEY_BOOL:
+		return g_strdup(*(const bool *)value ? "true" : "false");
+	case KEY_COUNT:
+	case KEY_LARGE_COUNT:
+		return *(const int *)value ? g_strdup_printf("%d", *(const int *)value) : NULL;
+	case KEY_DURATION:
+		return g_strdup_printf("%.17g", *(const double *)value);
+	default:
+		return g_strdup(*(char *const *)value);
+	}
+}
+
+GPtrArray *key_values(const Key *key, const Summary *summary)
+{
+	const void *value = field(key, key_owner(key, (Summary *)summary));
+	/* An engine's section sets its executor without the key. */
+	bool set = key->scope != SCOPE_SUMMARY || summary_has(summary, key->name) ||
+		   (key->choices == executor_names && summary->executor != EXECUTOR_NONE);
+	GPtrArray *values = ptr_array_owning(g_free);
+	char *text = set && !key->repeats ? spell(key, value) : NULL;
+	if (text)
+		g_ptr_array_add(values, text);
+	if (key->repeats)
+		ptr_array_each (const char, each, *(GPtrArray *const *)value)
+			g_ptr_array_add(values, g_strdup(each));
+	return values;
+}
+
 bool key_set(const Key *key, void *owner, const char *value, GError **error)
 {
 	if (key->scope == SCOPE_SUMMARY)
@@ -273,6 +327,9 @@ bool key_set(const Key *key, void *owner, const char *value, GError **error)
 	if (value ? !*value : key->type != KEY_BOOL)
 		return error_fail(error, ERROR_INPUT,
 				  "it has no value; give it one, or leave it out");
+	if (!strcmp(key->name, "schedule") && value &&
+	    !set_schedule(&((Experiment *)owner)->timing, value, error))
+		return false;
 	switch (key->type) {
 	case KEY_CHOICE:
 		return set_choice(key, field(key, owner), value, error);
@@ -319,10 +376,7 @@ void summary_inherit(Summary *summary, const Summary *from, bool with_direction)
 		const Key *key = key_find(SCOPE_SUMMARY, *name, NULL);
 		if (summary_has(summary, *name) || !summary_has(from, *name))
 			continue;
-		const char *value = key->type == KEY_TEXT ? *(char **)field(key, (Summary *)from)
-				    : key->type == KEY_CHOICE ? direction_names[from->better]
-				    : from->bisect            ? "true"
-							      : "false";
+		g_autofree char *value = spell(key, field(key, (Summary *)from));
 		key_set(key, summary, value, NULL);
 	}
 }

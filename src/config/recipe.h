@@ -29,6 +29,12 @@ extern const char *const counter_names[];
 #define FILTER_REGEX "{regex}"
 #define FILTER_NAMES "{names}"
 
+/* What `watch` measures. With neither, it is each new head of a branch. */
+typedef struct {
+	bool every_commit;
+	double interval; /* seconds: a head at most this often */
+} Schedule;
+
 /* Lists hold strings and are never NULL. A string that was not set is NULL. */
 typedef struct {
 	char *name;
@@ -36,6 +42,8 @@ typedef struct {
 	char *fingerprint;
 	double timeout; /* seconds for each step; 0: none */
 	bool incremental;
+	char *schedule;
+	Schedule timing; /* worked out from that */
 } Experiment;
 
 typedef struct {
@@ -106,6 +114,12 @@ const Key *key_find_engine(const char *name, GError **error);
 
 /* The error for an unknown key names the nearest. */
 const Key *key_find(Scope scope, const char *name, GError **error);
+
+/* The summary or its experiment, as the key's scope says. */
+void *key_owner(const Key *key, Summary *summary);
+
+/* What key_set() would be given to make the summary again. The array owns them. */
+GPtrArray *key_values(const Key *key, const Summary *summary);
 
 /* Sets a key of an Experiment or a Summary, as its scope says. A NULL value is git's bare key. */
 bool key_set(const Key *key, void *owner, const char *value, GError **error);

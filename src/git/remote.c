@@ -97,6 +97,15 @@ static bool exchange(const Remote *remote, const char *const *command, const cha
 		"--no-prune-tags", "--no-write-fetch-head", "--no-recurse-submodules",             \
 		"--refmap=", "--stdin"
 
+bool remote_fetch_branches(const Remote *remote, const char *folder, GError **error)
+{
+	g_autofree char *refspec = g_strconcat("+refs/heads/*:", folder, "*", NULL);
+	return exchange(remote,
+			GIT_ARGS("fetch", "--quiet", "--prune", "--no-prune-tags",
+				 "--refmap=", "--no-write-fetch-head", "--no-recurse-submodules"),
+			GIT_ARGS(NULL), GIT_ARGS(refspec), (Process){ 0 }, error);
+}
+
 bool remote_fetch(const Remote *remote, const char *const *options, const char *wanted,
 		  GError **error)
 {

@@ -34,6 +34,9 @@ GArray *remote_push_targets(Repo *repo, const Remote *remote);
 bool remote_fetch(const Remote *remote, const char *const *options, const char *wanted,
 		  GError **error);
 
+/* Makes the refs under `folder` its branches, and brings their tags, as a plain fetch would. */
+bool remote_fetch_branches(const Remote *remote, const char *folder, GError **error);
+
 /* The lines of `git ls-remote` for these patterns. The array owns them. */
 GPtrArray *remote_list(const Remote *remote, const char *const *patterns, GError **error);
 

@@ -6,6 +6,7 @@
 #include "base/containers.h"
 #include "base/interrupt.h"
 #include "base/text.h"
+#include "base/units.h"
 
 static const char *subcommand(const char *const *args)
 {
@@ -138,6 +139,16 @@ const char *repo_config(Repo *repo, const char *key, const char *fallback)
 {
 	const char *value = g_hash_table_lookup(config_of(repo), key);
 	return value ? value : fallback;
+}
+
+bool repo_config_size(Repo *repo, const char *key, const char *fallback, double *bytes,
+		      GError **error)
+{
+	g_autofree char *lower = g_ascii_strdown(key, -1);
+	bool read = quantity_parse_in(repo_config(repo, lower, fallback), "B", bytes, error);
+	if (!read)
+		g_prefix_error(error, "%s: ", key);
+	return read;
 }
 
 bool repo_config_is_true(Repo *repo, const char *key)

@@ -33,6 +33,10 @@ const char *repo_config(Repo *repo, const char *key, const char *fallback);
 /* Whether that value is one that git takes for true. */
 bool repo_config_is_true(Repo *repo, const char *key);
 
+/* Such a value as a size. `key` is spelled as for people. */
+bool repo_config_size(Repo *repo, const char *key, const char *fallback, double *bytes,
+		      GError **error);
+
 /* The settings whose keys begin with one of `prefixes`, as sorted lines. The caller frees them. */
 char *repo_config_lines(Repo *repo, const char *const *prefixes);
 

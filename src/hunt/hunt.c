@@ -30,6 +30,7 @@ struct Hunt {
 	Line *trunk;        /* made at first use, when the priors are known */
 	GHashTable *levels; /* node to Level, from the first line that gave it one */
 	double build_cost;  /* in runs */
+	GArray *open;       /* int: the untried nodes of the stretches that are being narrowed */
 	bool blocked;       /* failures hide a culprit */
 	HuntStatus status;
 };
@@ -43,6 +44,7 @@ Hunt *hunt_new(const Graph *graph, int good, int bad, const HuntRules *rules)
 			.rules = *rules,
 			.levels = g_hash_table_new_full(NULL, NULL, NULL, g_free),
 			.build_cost = USUAL_BUILD_COST,
+			.open = array_new(int),
 			.status = { .culprits = array_new(Culprit),
 				    .suspects = array_new(Suspect),
 				    .probes = array_new(Probe) } };
@@ -59,6 +61,7 @@ void hunt_free(Hunt *hunt)
 	evidence_release(&hunt->evidence);
 	g_clear_pointer(&hunt->trunk, line_free);
 	g_hash_table_unref(hunt->levels);
+	g_array_unref(hunt->open);
 	g_array_unref(hunt->status.culprits);
 	g_array_unref(hunt->status.suspects);
 	g_array_unref(hunt->status.probes);
@@ -127,6 +130,41 @@ static bool ends_reproduce(const Hunt *hunt)
 	       !(fabs(bad->stored - bad->median) > tolerance);
 }
 
+static bool is_untried(const Hunt *hunt, int node)
+{
+	return isnan(evidence_value(&hunt->evidence, node)) &&
+	       !evidence_broken(&hunt->evidence, node);
+}
+
+static void note_open(Hunt *hunt, const Line *line, const Window *window)
+{
+	for (int position = window->from + 1; position < window->to; position++)
+		if (is_untried(hunt, line->nodes[position]))
+			g_array_append_val(hunt->open, line->nodes[position]);
+}
+
+GArray *hunt_spread(const Hunt *hunt, int count)
+{
+	GArray *nodes = array_new(int);
+	int next = hunt->status.next, other_end = hunt->good + hunt->bad - next;
+	const int *open = array_data(int, hunt->open);
+	bool among = false;
+	array_each (int, node, hunt->open)
+		among |= *node == next;
+	/* The classic search tests only the points that it chooses. */
+	if (!among || count == 1 || hunt->rules.strategy == STRATEGY_CLASSIC) {
+		g_array_append_val(nodes, next);
+		if (count > 1 && (next == hunt->good || next == hunt->bad) &&
+		    is_untried(hunt, other_end))
+			g_array_append_val(nodes, other_end);
+		return nodes;
+	}
+	gint64 length = hunt->open->len, taken = MIN(count, length);
+	for (gint64 i = 1; i <= taken; i++)
+		g_array_append_val(nodes, open[i * (length + 1) / (taken + 1) - 1]);
+	return nodes;
+}
+
 /* Takes over what the search of one line asks for and leaves open. */
 static void absorb(Hunt *hunt, const Line *line, const Finding *finding)
 {
@@ -145,6 +183,8 @@ static void absorb(Hunt *hunt, const Line *line, const Finding *finding)
 		}
 	}
 	array_each (Window, window, finding->windows) {
+		if (finding->state == HUNT_RUNNING && hunt->rules.exact)
+			note_open(hunt, line, window);
 		double weight = line->weight[window->to] - line->weight[window->from];
 		for (int i = line->brought_until[window->from]; i < line->brought_until[window->to];
 		     i++) {
@@ -387,6 +427,7 @@ const HuntStatus *hunt_decide(Hunt *hunt)
 				.probes = g_array_set_size(status->probes, 0) };
 	g_hash_table_remove_all(hunt->levels);
 	hunt->blocked = false;
+	g_array_set_size(hunt->open, 0);
 	status->noisy = is_noisy(hunt);
 	hunt->evidence.stored_count = !status->noisy && ends_reproduce(hunt);
 

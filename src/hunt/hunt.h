@@ -138,6 +138,12 @@ void hunt_doubt(Hunt *hunt, int node);
 /* Valid until the next call on this hunt. */
 const HuntStatus *hunt_decide(Hunt *hunt);
 
+/*
+ * Up to `count` nodes of an exact number to run side by side, in place of the one that the latest
+ * decision asks for. The caller frees the array.
+ */
+GArray *hunt_spread(const Hunt *hunt, int count);
+
 /* Whether the hunt may well ask for the node again, so that its build is worth keeping. */
 bool hunt_may_revisit(const Hunt *hunt, int node);
 

@@ -4,6 +4,7 @@
 
 #include "base/containers.h"
 #include "base/interrupt.h"
+#include "measure/machine.h"
 
 #define DEFAULT_CACHE_SIZE "10GiB"
 #define FEWEST_KEPT 2
@@ -11,12 +12,19 @@
 /* Each new directory costs an incremental experiment a clean build. */
 #define MOST_KEPT_INCREMENTAL 3
 
+/* The machines of a cluster may share one cache directory. */
+static char *machine_lock_path(void)
+{
+	g_autofree char *name = g_strconcat("machine-", machine_boot_id(), ".lock", NULL);
+	return cache_path(name);
+}
+
 bool builds_take_turn(Builds *builds, bool alone, Lock **turn, GError **error)
 {
 	/* Inside a job of ours, the turn is already taken. */
-	if (g_getenv(COMMIT_VARIABLE))
+	if (builds->has_turn || g_getenv(COMMIT_VARIABLE))
 		return true;
-	g_autofree char *path = cache_path("machine.lock");
+	g_autofree char *path = machine_lock_path();
 	g_autoptr(GError) failure = NULL;
 	LockFlags flags = alone ? LOCK_EXCLUSIVE : LOCK_SHARED;
 	*turn = lock_take(path, flags, &failure);
@@ -75,16 +83,17 @@ void builds_drop(Builds *builds, const char *commit)
 	}
 }
 
+bool builds_budget(Repo *repo, double *bytes, GError **error)
+{
+	return repo_config_size(repo, "crucible.cacheSize", DEFAULT_CACHE_SIZE, bytes, error);
+}
+
 static bool learn_capacity(Builds *builds, GError **error)
 {
 	const Build *sample = g_queue_peek_head(&builds->kept);
-	const char *setting =
-		repo_config(builds->session->repo, "crucible.cachesize", DEFAULT_CACHE_SIZE);
 	double budget;
-	if (!quantity_parse_in(setting, "B", &budget, error)) {
-		g_prefix_error(error, "crucible.cacheSize: ");
+	if (!builds_budget(builds->session->repo, &budget, error))
 		return false;
-	}
 	double fit = budget / fmax(files_disk_usage(sample->workdir->path), 1);
 	builds->capacity = (int)CLAMP(fit, FEWEST_KEPT, MOST_KEPT);
 	return true;
@@ -159,8 +168,8 @@ static bool make(Builds *builds, Build *build, const char *commit, GError **erro
 	bool keep_outputs;
 	if (!claim(builds, build, key, &keep_outputs, error))
 		return false;
-	build->job =
-		job_start(builds->session->repo, commit, build->blueprint->experiment->name, error);
+	build->job = job_start(builds->session->repo, builds->session->job, commit,
+			       build->blueprint->experiment->name, error);
 	if (!build->job)
 		return false;
 	g_free(builds->last_job);

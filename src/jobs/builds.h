@@ -24,13 +24,17 @@ typedef struct {
 	int count;         /* builds begun */
 	double seconds;    /* spent on them */
 	char *last_job;
-	bool waited; /* for a turn, which is said once */
+	bool has_turn; /* the machine is ours, and no turns are taken */
+	bool waited;   /* for a turn, which is said once */
 } Builds;
 
 void builds_release(Builds *builds);
 
 /* The commit's build, made if need be, and valid until the next call. Fails with ERROR_BUILD. */
 Build *builds_get(Builds *builds, const Blueprint *blueprint, const char *commit, GError **error);
+
+/* How much disk kept builds may take. */
+bool builds_budget(Repo *repo, double *bytes, GError **error);
 
 /* NULL if it is not kept. */
 Build *builds_find(const Builds *builds, const Blueprint *blueprint, const char *commit);

@@ -281,11 +281,11 @@ static void check_hooks(const Checkup *checkup)
 	if (shares && remote_find(repo, NULL, &remote, NULL) && !hooks_fetch_brings_notes(&remote))
 		find(checkup, HEALTH_FAULT, "git crucible hook install --share",
 		     "'git fetch' does not bring the notes of %s", remote.label);
-	size_t waiting = queue_length(repo);
+	g_autoptr(GPtrArray) tickets = queue_tickets(repo);
+	size_t waiting = tickets->len;
 	if (waiting && !worker_is_running(repo))
-		find(checkup, HEALTH_ADVICE, "commit again, or: git crucible hook work",
-		     "the worker has stopped with %zu task%s queued", waiting,
-		     text_plural(waiting));
+		find(checkup, HEALTH_ADVICE, "git crucible " WORKER_COMMAND,
+		     "the worker has stopped with %zu job%s queued", waiting, text_plural(waiting));
 }
 
 static void check_machine(const Checkup *checkup)

@@ -87,7 +87,7 @@ static bool list_matches(const Judge *judge, GError **error)
 	if (!request->rules.against)
 		g_array_append_val(matches, ((Match){ { head, base } }));
 	for (const char *const *program = request->rules.against; program && *program; program++) {
-		const char *id = roster_invite(&judge->playing->roster, *program, error);
+		const char *id = venue_invite(judge->playing->venue, *program, error);
 		if (!id)
 			return false;
 		array_each (Match, match, matches)
@@ -180,7 +180,7 @@ static void say_status(const Judge *judge)
 		g_strdup_printf(", LLR %.2f (%.2f, %.2f)", contest->ratio,
 				sprt_lower(&contest->sprt), sprt_upper(&contest->sprt));
 	if (judge->pairs > 0)
-		session_say(judge->playing->roster.runner->session, SAY_STATUS, "%s%s", score,
+		session_say(judge->playing->runner->session, SAY_STATUS, "%s%s", score,
 			    contest->sequential ? test : "");
 }
 
@@ -201,7 +201,7 @@ static bool is_over(const Judge *judge, Cost start)
 {
 	const ContestRequest *request = judge->request;
 	Budget budget = request->budget;
-	Cost cost = runner_cost(judge->playing->roster.runner, start);
+	Cost cost = runner_cost(judge->playing->runner, start);
 	if (!budget.runs && !(budget.seconds > 0) && judge->contest->sequential)
 		budget.runs = MOST_GAMES;
 	return budget_is_spent(&budget, &cost) ||
@@ -214,7 +214,7 @@ static void announce(const Judge *judge)
 	const Contest *contest = judge->contest;
 	Playing *playing = judge->playing;
 	if (judge->pairs > 0)
-		session_say(playing->roster.runner->session, SAY_NOTICE,
+		session_say(playing->runner->session, SAY_NOTICE,
 			    "the notes have %.0f games of this match already", 2 * judge->pairs);
 	/* Through an outsider, a difference has twice the variance and takes twice the games. */
 	double games = sprt_expected_games(&contest->sprt) * (contest->matches->len > 1 ? 4 : 1);
@@ -228,7 +228,7 @@ static void announce(const Judge *judge)
 static bool play(Judge *judge, GError **error)
 {
 	Playing *playing = judge->playing;
-	Runner *runner = playing->roster.runner;
+	Runner *runner = playing->runner;
 	Cost start = runner_cost(runner, (Cost){ 0 });
 	int games = judge->request->rules.games;
 	weigh(judge);
@@ -239,7 +239,7 @@ static bool play(Judge *judge, GError **error)
 	for (; !is_over(judge, start); weigh(judge)) {
 		const Match *match = next_match(judge);
 		say_status(judge);
-		bool enough = games && 2 * (judge->pairs + playing_pending(playing)) >= games;
+		bool enough = games && 2 * (judge->pairs + venue_pending(playing->venue)) >= games;
 		if (enough ? !playing_settle(playing, error)
 			   : !playing_start(playing, match->players[0], match->players[1], error))
 			return false;
@@ -251,7 +251,7 @@ static bool play(Judge *judge, GError **error)
 
 bool contest_run(Playing *playing, const ContestRequest *request, Contest *contest, GError **error)
 {
-	Judge judge = { playing, request, contest, playing->roster.subject->criterion.threshold };
+	Judge judge = { playing, request, contest, playing->subject->criterion.threshold };
 	*contest = (Contest){ { CHANGE_UNSURE, NAN, NAN, -INFINITY, INFINITY },
 			      !request->rules.games,
 			      request->rules.sprt,
@@ -262,10 +262,10 @@ bool contest_run(Playing *playing, const ContestRequest *request, Contest *conte
 	if (isnan(sprt->elo0))
 		sprt->elo0 = sprt->elo1 > 0 ? 0 : sprt->elo1 - judge.threshold;
 	bool played = list_matches(&judge, error) && play(&judge, error);
-	playing_stop(playing);
-	session_say(playing->roster.runner->session, SAY_STATUS, "%s", "");
+	venue_stop(playing->venue);
+	session_say(playing->runner->session, SAY_STATUS, "%s", "");
 	if (!played)
 		weigh(&judge);
-	contest->head_failed = !played && !g_strcmp0(playing->failed, request->head);
+	contest->head_failed = !played && !g_strcmp0(playing->venue->failed, request->head);
 	return playing_commit(playing, played ? error : NULL) && played;
 }

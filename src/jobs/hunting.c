@@ -202,7 +202,7 @@ static bool begin(Search *search, bool afresh, GError **error)
 	record->bad = g_intern_string(request->bad);
 	record->first_parent = request->rules.first_parent;
 	record->strategy = strategy_names[request->rules.strategy];
-	record->cpu = machine_cpu();
+	record->cpu = runner->launcher ? NULL : machine_cpu();
 	record->command = g_intern_string(request->command);
 	search->ledger = ledger_load(session->store, error);
 	if (!search->ledger)

@@ -29,7 +29,7 @@ static bool same_question(const HuntRecord *hunt, const HuntRecord *wanted)
 	       !strcmp(hunt->strategy, wanted->strategy);
 }
 
-static bool began_here(const Repo *repo, const HuntRecord *hunt)
+bool journal_began_here(const Repo *repo, const HuntRecord *hunt)
 {
 	g_autofree char *path = marker_path(repo, hunt->id);
 	return g_file_test(path, G_FILE_TEST_EXISTS);
@@ -45,8 +45,8 @@ GPtrArray *journal_find_foreign(const Repo *repo, const Ledger *ledger, const Hu
 {
 	GPtrArray *hunts = g_ptr_array_new();
 	ptr_array_each (HuntRecord, hunt, ledger->hunts)
-		if (same_question(hunt, wanted) && is_unfinished(hunt) &&
-		    !g_strcmp0(hunt->cpu, wanted->cpu) && !began_here(repo, hunt))
+		if (same_question(hunt, wanted) && is_unfinished(hunt) && wanted->cpu &&
+		    !g_strcmp0(hunt->cpu, wanted->cpu) && !journal_began_here(repo, hunt))
 			g_ptr_array_insert(hunts, 0, hunt);
 	return hunts;
 }
@@ -55,7 +55,7 @@ const HuntRecord *journal_find_resumable(const Repo *repo, const Ledger *ledger,
 					 const HuntRecord *wanted, bool even_if_over)
 {
 	ptr_array_each (const HuntRecord, hunt, ledger->hunts) {
-		if (!same_question(hunt, wanted) || !began_here(repo, hunt))
+		if (!same_question(hunt, wanted) || !journal_began_here(repo, hunt))
 			continue;
 		/* A failed hunt starts afresh: whatever broke its builds may have been mended. */
 		return is_unfinished(hunt) || (even_if_over && hunt->state != HUNT_FAILED) ? hunt

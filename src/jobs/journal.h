@@ -28,6 +28,8 @@ const HuntRecord *journal_find_resumable(const Repo *repo, const Ledger *ledger,
  */
 GPtrArray *journal_find_foreign(const Repo *repo, const Ledger *ledger, const HuntRecord *wanted);
 
+bool journal_began_here(const Repo *repo, const HuntRecord *hunt);
+
 /* Whether a live process in this clone is working on the hunt. */
 bool journal_is_live(const Repo *repo, const HuntRecord *hunt);
 

@@ -4,11 +4,7 @@
 #include <unistd.h>
 
 #include "base/containers.h"
-#include "base/limits.h"
-#include "base/text.h"
 #include "jobs/games.h"
-#include "measure/cores.h"
-#include "measure/machine.h"
 
 /* A batch is recorded after this share of the time so far, within these bounds in seconds. */
 #define BATCH_SHARE 0.05
@@ -19,32 +15,6 @@
 #define PAIRS_TO_TIME 4
 #define USUAL_MOVES 60
 
-static bool is_timed(const Conditions *conditions)
-{
-	return conditions->time > 0 || conditions->movetime > 0;
-}
-
-static int count_boards(const Runner *runner, const Summary *summary, GError **error)
-{
-	const char *setting = runner->jobs
-				      ? runner->jobs
-				      : repo_config(runner->session->repo, "crucible.jobs", NULL);
-	int most = MAX(cores_available(is_timed(&summary->conditions)) / summary->threads, 1);
-	gint64 asked = most;
-	if (setting && !g_ascii_string_to_signed(setting, 10, 1, LIMIT_BOARDS, &asked, NULL))
-		return error_fail(
-			error, ERROR_INPUT,
-			"'%s' is no number of games at once; give --jobs, or crucible.jobs, "
-			"a whole number from 1 to %d",
-			setting, LIMIT_BOARDS);
-	if (asked > most)
-		session_say(runner->session, SAY_NOTICE,
-			    "playing %d game%s at once, not %s: the cores cannot give more a fair "
-			    "share",
-			    most, text_plural((size_t)most), setting);
-	return (int)MIN(asked, most);
-}
-
 static void batch_clear(void *batch)
 {
 	g_array_unref(((Batch *)batch)->played);
@@ -52,40 +22,36 @@ static void batch_clear(void *batch)
 
 Playing *playing_new(Runner *runner, Subject *subject, GError **error)
 {
-	int boards = count_boards(runner, subject->summary, error);
+	Venue *venue = venue_new(runner, subject, error);
 	Matches *matches =
-		boards ? matches_load(runner->session->store, &subject->series, error) : NULL;
-	if (!matches)
+		venue ? matches_load(runner->session->store, &subject->series, error) : NULL;
+	if (!matches) {
+		venue_free(venue);
 		return NULL;
+	}
 	Playing *playing = g_new(Playing, 1);
-	*playing = (Playing){ .matches = matches,
-			      .boards = boards,
+	*playing = (Playing){ runner,
+			      subject,
+			      venue,
+			      matches,
 			      .held = ptr_array_owning(pair_free),
 			      .batches = array_new(Batch),
 			      .games_fd = games_open(runner->session->repo, subject->series.name),
 			      .began = clock_seconds(),
 			      .recorded_at = clock_seconds() };
 	g_array_set_clear_func(playing->batches, batch_clear);
-	roster_init(&playing->roster, runner, subject);
 	array_each (guint32, key, matches->openings)
 		openings_exclude(subject->openings, *key);
 	return playing;
-}
-
-void playing_stop(Playing *playing)
-{
-	g_clear_pointer(&playing->arena, arena_free);
-	g_clear_pointer(&playing->turn, lock_release);
 }
 
 void playing_free(Playing *playing)
 {
 	if (!playing)
 		return;
-	playing_stop(playing);
+	venue_free(playing->venue);
 	g_ptr_array_unref(playing->held);
 	g_array_unref(playing->batches);
-	roster_release(&playing->roster);
 	matches_free(playing->matches);
 	if (playing->games_fd >= 0)
 		close(playing->games_fd);
@@ -113,10 +79,8 @@ static void count(Playing *playing, const Pair *pair)
 	Match match = { .score.identical = pair->identical, .seconds = pair->seconds };
 	match.score.pairs[pair->half_points] = 1;
 	for (int i = 0; i < 2; i++) {
-		const Side *side = &pair->sides[i];
 		match.players[i] = entrant_of(pair, i)->id;
-		match.efforts[i] = (Effort){ side->nodes, side->searches };
-		memcpy(match.efforts[i].faults, side->faults, sizeof side->faults);
+		match.efforts[i] = side_effort(&pair->sides[i]);
 	}
 	matches_count(playing->matches, &match);
 	Batch *batch = batch_for(playing, match.players);
@@ -149,28 +113,28 @@ static void keep_promise(Playing *playing)
 		return;
 	g_autofree char *what = g_steal_pointer(&playing->promise);
 	g_autofree char *cost = playing_describe_cost(playing, playing->promised);
-	session_say(playing->roster.runner->session, SAY_NOTICE, "%s takes %s", what, cost);
+	session_say(playing->runner->session, SAY_NOTICE, "%s takes %s", what, cost);
 }
 
 static bool take_result(Playing *playing, GError **error)
 {
-	g_autoptr(Pair) pair = arena_wait(playing->arena, error);
+	g_autoptr(Pair) pair = venue_wait(playing->venue, error);
 	if (!pair)
 		return false;
-	roster_review(&playing->roster, pair);
+	roster_review(&playing->venue->roster, pair);
 	/* The notes have the results, so a full disk need not stop the match. */
 	ssize_t written G_GNUC_UNUSED = write(playing->games_fd, pair->pgn->str, pair->pgn->len);
 	for (int side = 0; side < 2; side++) {
-		if (roster_check(&playing->roster, &pair->sides[side], error))
+		if (roster_check(&playing->venue->roster, &pair->sides[side], error))
 			continue;
-		playing_stop(playing);
-		playing->failed = entrant_of(pair, side)->id;
-		release_held(playing, playing->failed);
+		venue_stop(playing->venue);
+		playing->venue->failed = entrant_of(pair, side)->id;
+		release_held(playing, playing->venue->failed);
 		return false;
 	}
 	if (!pair->counts)
 		return true;
-	playing->roster.runner->games += 2;
+	playing->runner->games += 2;
 	playing->pairs++;
 	playing->seconds += pair->seconds;
 	g_ptr_array_add(playing->held, g_steal_pointer(&pair));
@@ -179,14 +143,9 @@ static bool take_result(Playing *playing, GError **error)
 	return true;
 }
 
-int playing_pending(const Playing *playing)
-{
-	return playing->arena ? arena_pending(playing->arena) : 0;
-}
-
 static bool wait_until(Playing *playing, int pending, GError **error)
 {
-	while (playing_pending(playing) > pending)
+	while (venue_pending(playing->venue) > pending)
 		if (!take_result(playing, error))
 			return false;
 	return true;
@@ -197,52 +156,22 @@ bool playing_settle(Playing *playing, GError **error)
 	return wait_until(playing, 0, error);
 }
 
-static bool open_arena(Playing *playing, GError **error)
-{
-	const Conditions *conditions = &playing->roster.subject->summary->conditions;
-	if (playing->arena)
-		return true;
-	if (!builds_take_turn(&playing->roster.runner->builds, is_timed(conditions), &playing->turn,
-			      error))
-		return false;
-	playing->arena = arena_new(conditions, playing->boards);
-	return true;
-}
-
 bool playing_start(Playing *playing, const char *first, const char *second, GError **error)
 {
-	Roster *roster = &playing->roster;
-	const char *ids[] = { g_intern_string(first), g_intern_string(second) };
-	bool ready[] = { roster_is_ready(roster, ids[0]), roster_is_ready(roster, ids[1]) };
-	/* A build would take time from the games, and perhaps an engine's directory. */
-	if (!wait_until(playing, ready[0] && ready[1] ? playing->boards : 0, error))
-		return false;
-	if (!ready[0] || !ready[1])
-		playing_stop(playing);
-	/* The one that is ready goes first, so that the other's build does not push it out. */
-	Entrant *entrants[2];
-	for (int turn = 0; turn < 2; turn++) {
-		int side = turn ^ ready[1];
-		playing->failed = ids[side];
-		entrants[side] = roster_get(roster, ids[side], error);
-		if (!entrants[side])
-			return false;
-	}
-	if (!open_arena(playing, error))
-		return false;
-	arena_queue(playing->arena, &entrants[0]->player, &entrants[1]->player,
-		    openings_next(roster->subject->openings));
-	return true;
+	const char *players[] = { g_intern_string(first), g_intern_string(second) };
+	return wait_until(playing, venue_room(playing->venue, players), error) &&
+	       venue_queue(playing->venue, players, openings_next(playing->subject->openings),
+			   error);
 }
 
 void playing_record(Playing *playing)
 {
-	const Runner *runner = playing->roster.runner;
-	g_autofree char *conditions = summary_describe_games(playing->roster.subject->summary);
+	const Runner *runner = playing->runner;
+	g_autofree char *conditions = summary_describe_games(playing->subject->summary);
 	array_each (Batch, batch, playing->batches)
 		if (batch->match.players[0] != runner->unrecorded)
 			matches_record(playing->matches, runner->session->store, batch, conditions,
-				       machine_cpu());
+				       runner_cpu(runner));
 	g_array_set_size(playing->batches, 0);
 	playing->recorded_at = clock_seconds();
 }
@@ -250,7 +179,7 @@ void playing_record(Playing *playing)
 bool playing_commit(Playing *playing, GError **error)
 {
 	playing_record(playing);
-	return runner_record(playing->roster.runner, "Record games", error);
+	return runner_record(playing->runner, "Record games", error);
 }
 
 bool playing_is_due(const Playing *playing)
@@ -262,16 +191,16 @@ bool playing_is_due(const Playing *playing)
 
 double playing_pair_seconds(const Playing *playing)
 {
-	const Conditions *conditions = &playing->roster.subject->summary->conditions;
+	const Conditions *conditions = &playing->subject->summary->conditions;
 	if (playing->pairs >= PAIRS_TO_TIME)
-		return playing->seconds / playing->pairs / playing->boards;
+		return playing->seconds / playing->pairs / venue_boards(playing->venue);
 	if (conditions->nodes || conditions->depth)
 		return NAN;
 	double controls = conditions->moves ? (double)USUAL_MOVES / conditions->moves : 1;
 	double side = conditions->movetime > 0
 			      ? USUAL_MOVES * conditions->movetime
 			      : controls * conditions->time + USUAL_MOVES * conditions->increment;
-	return 4 * side / playing->boards;
+	return 4 * side / venue_boards(playing->venue);
 }
 
 static double two_digits(double value)
@@ -297,7 +226,7 @@ char *playing_describe_cost(const Playing *playing, double games)
 {
 	g_autofree char *time = playing_describe_time(playing, games);
 	return g_strdup_printf("about %.0f games, or %s with %d at once", two_digits(games), time,
-			       playing->boards);
+			       venue_boards(playing->venue));
 }
 
 void playing_announce(Playing *playing, const char *what, double games)

@@ -2,18 +2,16 @@
 #ifndef CRUCIBLE_JOBS_PLAYING_H
 #define CRUCIBLE_JOBS_PLAYING_H
 
-#include "jobs/roster.h"
+#include "jobs/venue.h"
 #include "notes/match.h"
 
 typedef struct {
-	Roster roster;
+	Runner *runner;
+	Subject *subject;
+	Venue *venue;
 	Matches *matches; /* those in the notes, and those played since */
-	int boards;
-	const char *failed; /* the player behind the latest error for which error_is_commits() */
 
 	/* Private. */
-	Arena *arena;
-	Lock *turn;
 	GPtrArray
 		*held; /* Pair: of forfeits alone, which count once both have played a real game */
 	GArray *batches; /* Batch */
@@ -36,14 +34,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Playing, playing_free)
  */
 bool playing_start(Playing *playing, const char *first, const char *second, GError **error);
 
-/* Pairs that have been started, and not yet counted. */
-int playing_pending(const Playing *playing);
-
-/* Waits for all of those. */
+/* Waits for all that are pending. */
 bool playing_settle(Playing *playing, GError **error);
-
-/* Abandons them instead, ends every engine, and lets others have the machine. */
-void playing_stop(Playing *playing);
 
 /* Puts the games played since the last time in the store, for the next runner_record(). */
 void playing_record(Playing *playing);

@@ -1,91 +1,193 @@
 #include "jobs/queue.h"
 
+#include <fcntl.h>
+#include <signal.h>
 #include <string.h>
+#include <sys/inotify.h>
+#include <unistd.h>
 
 #include "base/containers.h"
 #include "base/text.h"
 
-#define FOLDER "queue"
-#define SUFFIX ".json"
+/* A ticket is an empty file named "PRIORITY-TIME-JOB-KEY". */
+enum { PRIORITY, TIME, JOB, KEY };
 
-/* A path is bytes, and a JSON string is not. */
-static void put_path(cJSON *request, const char *key, const char *path)
+/* How long a cancelled command may take to save its work. */
+#define CANCEL_SECONDS 3
+#define CANCEL_POLL_MICROSECONDS 2000
+
+static char *ticket_path(const Repo *repo, const char *ticket)
 {
-	g_autofree char *uri = path ? g_filename_to_uri(path, NULL, NULL) : NULL;
-	json_put_string(request, key, uri);
+	return g_build_filename(repo->state_dir, QUEUE_FOLDER, ticket, NULL);
 }
 
-char *task_path(const Task *task, const char *key)
+static const char *ticket_part(const char *ticket, guint part)
 {
-	return g_filename_from_uri(json_get_string(task->request, key, ""), NULL, NULL);
+	g_auto(GStrv) parts = g_strsplit(ticket, "-", KEY + 1);
+	return g_intern_string(part < g_strv_length(parts) ? parts[part] : "");
 }
 
-cJSON *queue_request(const Repo *repo, const char *kind)
+Priority ticket_priority(const char *ticket)
 {
-	cJSON *request = cJSON_CreateObject();
-	json_put_string(request, "kind", kind);
-	put_path(request, "git_dir", repo->git_dir);
-	put_path(request, "work_tree", repo->work_tree);
-	return request;
+	return (Priority)g_ascii_digit_value(*ticket);
 }
 
-bool queue_add(const Repo *repo, const cJSON *request, GError **error)
+const char *ticket_job(const char *ticket)
 {
-	g_autofree char *folder = repo_state_folder(repo, FOLDER, error);
-	if (!folder)
+	return ticket_part(ticket, JOB);
+}
+
+const char *ticket_key(const char *ticket)
+{
+	return ticket_part(ticket, KEY);
+}
+
+static bool enqueue(const Repo *repo, Job *job, const Order *order, GError **error)
+{
+	g_autofree char *jobs = repo_state_folder(repo, JOBS_FOLDER, error);
+	g_autofree char *folder = jobs ? repo_state_folder(repo, QUEUE_FOLDER, error) : NULL;
+	job->state = JOB_QUEUED;
+	job->ticket = g_strdup_printf("%d-%018" G_GINT64_FORMAT "-%s-%s", order->priority,
+				      g_get_real_time(), job->id, order->key ? order->key : "");
+	g_autofree char *path = ticket_path(repo, job->ticket);
+	if (!folder || !job_save(job, !order->hurried, error) || !files_write(path, "", error))
 		return false;
-	g_autofree char *tag = text_random_id("-", 8);
-	g_autofree char *path = g_strdup_printf("%s/%018" G_GINT64_FORMAT "%s" SUFFIX, folder,
-						g_get_real_time(), tag);
-	g_autofree char *text = json_print(request);
-	/* It appears whole, by a rename, and the commit does not wait for the disk. */
-	return g_file_set_contents(path, text, -1, error);
-}
-
-static GPtrArray *list_paths(const Repo *repo)
-{
-	g_autofree char *folder = g_build_filename(repo->state_dir, FOLDER, NULL);
-	g_autoptr(GPtrArray) names = files_list(folder);
-	GPtrArray *paths = ptr_array_owning(g_free);
-	ptr_array_each (const char, name, names)
-		if (g_str_has_suffix(name, SUFFIX))
-			g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
-	return paths;
-}
-
-Task *queue_claim(const Repo *repo)
-{
-	g_autoptr(GPtrArray) paths = list_paths(repo);
-	ptr_array_each (const char, path, paths) {
-		Lock *lock = lock_take(path, LOCK_EXCLUSIVE, NULL);
-		if (!lock)
-			continue;
-		/* If another worker has just finished it, locking has made an empty file. */
-		g_autofree char *text = files_read(path);
-		Task *task = g_new(Task, 1);
-		*task = (Task){ json_parse(text, strlen(text)), g_strdup(path), lock };
-		return task;
+	int fd = order->hurried ? -1 : open(folder, O_RDONLY | O_CLOEXEC);
+	if (fd >= 0) {
+		fsync(fd);
+		close(fd);
 	}
+	return true;
+}
+
+Job *queue_add(const Repo *repo, const Order *order, GError **error)
+{
+	g_autoptr(Job) job = job_new_command(repo, order->command);
+	return enqueue(repo, job, order, error) ? g_steal_pointer(&job) : NULL;
+}
+
+GPtrArray *queue_tickets(const Repo *repo)
+{
+	g_autofree char *folder = ticket_path(repo, NULL);
+	return files_list(folder);
+}
+
+bool queue_holds(const Repo *repo, const char *ticket)
+{
+	g_autofree char *path = ticket ? ticket_path(repo, ticket) : NULL;
+	return path && g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+void queue_remove(const Repo *repo, const char *ticket)
+{
+	g_autofree char *path = ticket_path(repo, ticket);
+	files_remove(path, NULL);
+}
+
+bool queue_withdraw(const Repo *repo, const char *ticket)
+{
+	g_autoptr(Job) job = job_load(repo, ticket_job(ticket), NULL);
+	if (job && job->pid)
+		return false;
+	queue_remove(repo, ticket);
+	if (job)
+		unlink(job->record_path);
+	return true;
+}
+
+/* The command itself, or the one that made the build. */
+static Job *load_command(const Repo *repo, const char *id, GError **error)
+{
+	g_autoptr(Job) job = job_load(repo, id, error);
+	if (!job || job->command)
+		return g_steal_pointer(&job);
+	return job_load(repo, job->parent ? job->parent : "", error);
+}
+
+Job *queue_find_active(const Repo *repo, const char *name, GError **error)
+{
+	if (job_is_id(name)) {
+		g_autoptr(Job) job = load_command(repo, name, error);
+		if (!job || !job_is_over(job))
+			return g_steal_pointer(&job);
+		error_set(error, ERROR_INPUT,
+			  "the job %s is %s already; 'git crucible jobs' lists them", job->id,
+			  job_state_names[job->state]);
+		return NULL;
+	}
+	g_autoptr(GPtrArray) jobs = jobs_list(repo);
+	for (guint i = 0; i < jobs->len; i++) {
+		const Job *job = jobs->pdata[i];
+		if (job->command && !job_is_over(job) &&
+		    (!g_strcmp0(job->hunt, name) ||
+		     (!strcmp(job->command[0], "bisect") && !g_strcmp0(job->command[1], name))))
+			return g_ptr_array_steal_index(jobs, i);
+	}
+	error_set(error, ERROR_INPUT,
+		  "no job or hunt '%s' is under way in this clone; 'git crucible jobs' lists those "
+		  "that are",
+		  name);
 	return NULL;
 }
 
-size_t queue_length(const Repo *repo)
+void queue_cancel(const Repo *repo, const Job *job)
 {
-	g_autoptr(GPtrArray) paths = list_paths(repo);
-	return paths->len;
+	/* A worker stops the command whose ticket has gone. A second signal would cut its saving
+	 * short. */
+	if (job->ticket)
+		queue_remove(repo, job->ticket);
+	else if (job->pid > 1 && lock_is_held(job->log_path))
+		kill(job->pid, SIGTERM);
+	double deadline = clock_seconds() + CANCEL_SECONDS;
+	while (lock_is_held(job->log_path)) {
+		if (clock_seconds() > deadline) {
+			if (job->pid > 1)
+				kill(job->pid, SIGKILL);
+			return;
+		}
+		g_usleep(CANCEL_POLL_MICROSECONDS);
+	}
 }
 
-bool task_finish(const Task *task, GError **error)
+Job *queue_retry(const Repo *repo, const char *id, GError **error)
 {
-	return files_remove(task->path, error);
+	g_autoptr(Job) asked = job_load(repo, id, error);
+	g_autoptr(Job) old = asked ? load_command(repo, id, error) : NULL;
+	if (!old)
+		return NULL;
+	if (!job_is_over(old) || asked->state == JOB_DONE) {
+		const Job *job = job_is_over(old) ? asked : old;
+		error_set(error, ERROR_INPUT,
+			  "the job %s is %s; only one that failed or was cancelled can be retried",
+			  job->id, job_state_names[job->state]);
+		return NULL;
+	}
+	g_autoptr(Job) job = job_new(repo, NULL);
+	job->command = g_steal_pointer(&old->command);
+	job->dir = g_steal_pointer(&old->dir);
+	job->git_dir = g_steal_pointer(&old->git_dir);
+	job->work_tree = g_steal_pointer(&old->work_tree);
+	return enqueue(repo, job, &(Order){ .priority = PRIORITY_REQUEST }, error)
+		       ? g_steal_pointer(&job)
+		       : NULL;
 }
 
-void task_free(Task *task)
+int queue_monitor(const Repo *repo, GError **error)
 {
-	if (!task)
-		return;
-	cJSON_Delete(task->request);
-	lock_release(task->lock);
-	g_free(task->path);
-	g_free(task);
+	g_autofree char *folder = repo_state_folder(repo, QUEUE_FOLDER, error);
+	int monitor = folder ? inotify_init1(IN_CLOEXEC | IN_NONBLOCK) : -1;
+	if (folder &&
+	    (monitor < 0 || inotify_add_watch(monitor, folder, IN_CREATE | IN_DELETE) < 0)) {
+		(void)error_fail_errno(error, "watch", folder);
+		close(monitor);
+		return -1;
+	}
+	return monitor;
+}
+
+void queue_drain(int monitor)
+{
+	char events[4096];
+	while (read(monitor, events, sizeof events) > 0)
+		continue;
 }

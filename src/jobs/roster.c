@@ -110,6 +110,12 @@ Entrant *roster_get(Roster *roster, const char *id, GError **error)
 	return NULL;
 }
 
+Entrant *roster_get_away(Roster *roster, const char *id)
+{
+	Entrant *entrant = g_hash_table_lookup(roster->entrants, id);
+	return entrant ? entrant : enter(roster, id, "", "/");
+}
+
 static void log_side(Roster *roster, const Side *side, double seconds)
 {
 	const Entrant *entrant = (const Entrant *)side->player;
@@ -167,6 +173,10 @@ bool roster_check(Roster *roster, const Side *side, GError **error)
 		return error_fail(error, ERROR_INPUT, "'%s' cannot play: %s\n%s",
 				  entrant->player.program, failure->message,
 				  g_strchomp(side->log->str));
-	runner_condemn(roster->runner, build_of(roster, entrant->id), failure, error);
+	Build *build = build_of(roster, entrant->id);
+	if (!build)
+		return error_fail(error, ERROR_RUN, SHORT_ID " fails on a worker: %s\n%s",
+				  entrant->id, failure->message, g_strchomp(side->log->str));
+	runner_condemn(roster->runner, build, failure, error);
 	return false;
 }

@@ -34,6 +34,9 @@ bool roster_is_ready(const Roster *roster, const char *id);
  */
 Entrant *roster_get(Roster *roster, const char *id, GError **error);
 
+/* A commit that plays on a worker, and so has no build here. */
+Entrant *roster_get_away(Roster *roster, const char *id);
+
 /* Logs what the players did, and keeps their strikes. */
 void roster_review(Roster *roster, const Pair *pair);
 

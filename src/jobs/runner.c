@@ -4,6 +4,7 @@
 
 #include "base/containers.h"
 #include "base/text.h"
+#include "jobs/delegating.h"
 #include "jobs/suite.h"
 #include "measure/executor.h"
 #include "measure/machine.h"
@@ -34,6 +35,8 @@ Runner *runner_new(Session *session)
 			    .subjects = ptr_array_owning(subject_free),
 			    .waiting = ptr_array_owning(waiting_free),
 			    .recorded_at = clock_seconds() };
+	const char *launcher = repo_config(session->repo, "crucible.launcher", "");
+	runner->launcher = *launcher ? launcher : NULL;
 	return runner;
 }
 
@@ -41,6 +44,7 @@ void runner_free(Runner *runner)
 {
 	if (!runner)
 		return;
+	crew_free(runner->crew);
 	builds_release(&runner->builds);
 	g_array_unref(runner->taken);
 	g_ptr_array_unref(runner->blueprints);
@@ -56,8 +60,17 @@ static const Blueprint *prepare_blueprint(Runner *runner, const Experiment *expe
 		if (known->experiment == experiment)
 			return known;
 	Blueprint *blueprint = blueprint_new(runner->session, experiment, error);
-	if (blueprint)
-		g_ptr_array_add(runner->blueprints, blueprint);
+	if (!blueprint)
+		return NULL;
+	/* A worker is sent each summary with a copy of its experiment. */
+	ptr_array_each (const Blueprint, known, runner->blueprints) {
+		if (!strcmp(known->digest, blueprint->digest) &&
+		    !strcmp(known->experiment->name, experiment->name)) {
+			blueprint_free(blueprint);
+			return known;
+		}
+	}
+	g_ptr_array_add(runner->blueprints, blueprint);
 	return blueprint;
 }
 
@@ -86,18 +99,6 @@ GPtrArray *runner_prepare_all(Runner *runner, const GPtrArray *summaries, GError
 	return g_steal_pointer(&subjects);
 }
 
-static bool convert(Subject *subject, Quantity sample, double *value, GError **error)
-{
-	if (!subject_adopt_unit(subject, sample.unit, error) ||
-	    !summary_check_units(subject->summary, sample.unit, subject->series.unit, error))
-		return false;
-	*value = quantity_in(sample, subject->series.unit);
-	return !isnan(*value) ||
-	       error_fail(error, ERROR_RUN,
-			  "one run printed %s, and another %s; make the units agree, or set 'unit'",
-			  unit_describe(sample.unit), unit_describe(subject->series.unit));
-}
-
 static bool sample_once(Runner *runner, Subject *subject, Build *build, double *value,
 			GError **error)
 {
@@ -115,7 +116,7 @@ static bool sample_once(Runner *runner, Subject *subject, Build *build, double *
 	if (subject->summary->executor == EXECUTOR_REPORT)
 		suite_sample(runner, subject, build, &failure);
 	else if (executor_sample(subject->summary, &site, &sample, &failure) &&
-		 convert(subject, sample, value, &failure))
+		 subject_convert(subject, sample, value, &failure))
 		site_log(&build->site, "# %s: %.15g %s\n", subject->series.name, *value,
 			 subject->series.unit);
 	if (caveat->len && !subject->warned)
@@ -181,6 +182,9 @@ void runner_condemn(Runner *runner, Build *build, const GError *failure, GError 
 bool runner_sample(Runner *runner, Subject *subject, const char *commit, double *value,
 		   GError **error)
 {
+	if (runner->launcher)
+		return delegating_submit(runner, subject, commit, error) &&
+		       delegating_collect(runner, subject, &commit, value, error);
 	for (int attempt = 1;; attempt++) {
 		g_autoptr(GError) failure = NULL;
 		Build *build = runner_build(runner, subject, commit, error);
@@ -217,16 +221,16 @@ static void keep(Runner *runner, const Subject *subject, const char *commit, con
 	g_ptr_array_add(runner->waiting, waiting);
 }
 
-double runner_keep(Runner *runner, const Subject *subject, const Build *build,
+double runner_keep(Runner *runner, const Subject *subject, const char *commit, bool clean,
 		   const GArray *samples)
 {
-	Taken taken = { subject, g_intern_string(build->job->commit),
+	Taken taken = { subject, g_intern_string(commit),
 			estimate(subject->summary->aggregate, array_data(double, samples),
 				 samples->len) };
-	if (build->clean)
+	if (clean)
 		g_array_append_val(runner->taken, taken);
 	/* A hunt's incremental builds may yet be disproved, and its probes hold their values. */
-	if (taken.commit != runner->unrecorded && (build->clean || !runner->builds.owner))
+	if (taken.commit != runner->unrecorded && (clean || !runner->builds.owner))
 		keep(runner, subject, taken.commit, samples);
 	return taken.value;
 }
@@ -253,8 +257,8 @@ bool runner_read(Runner *runner, Subject *subject, const char *commit, double *v
 	array_each (double, slot, samples)
 		if (!runner_sample(runner, subject, commit, slot, error))
 			return false;
-	*value = runner_keep(runner, subject,
-			     builds_find(&runner->builds, subject->blueprint, commit), samples);
+	const Build *build = builds_find(&runner->builds, subject->blueprint, commit);
+	*value = runner_keep(runner, subject, commit, !build || build->clean, samples);
 	return true;
 }
 
@@ -286,9 +290,14 @@ void runner_forget(Runner *runner, const Subject *subject)
 			g_array_remove_index(runner->taken, i);
 }
 
+const char *runner_cpu(const Runner *runner)
+{
+	return runner->cpu ? runner->cpu : machine_cpu();
+}
+
 bool runner_record(Runner *runner, const char *message, GError **error)
 {
-	const char *cpu = runner->waiting->len ? machine_cpu() : NULL;
+	const char *cpu = runner->waiting->len ? runner_cpu(runner) : NULL;
 	ptr_array_each (const Waiting, waiting, runner->waiting) {
 		const Subject *subject = waiting->subject;
 		measurement_add(runner->session->store, waiting->commit,

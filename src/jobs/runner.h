@@ -19,8 +19,12 @@ typedef struct {
 	GArray *taken; /* Taken, in order */
 	int runs, games;
 	double run_seconds;
-	const char *jobs;       /* how many games to play at once, as the user typed it, or NULL */
+	const char *jobs;       /* how much to do at once, as the user typed it, or NULL */
 	const char *unrecorded; /* a commit that stands for uncommitted work, or NULL */
+
+	const char *launcher; /* if set, workers that it starts do all building and measuring */
+	const char *cpu;      /* the model that they have, or NULL */
+	struct Crew *crew;    /* NULL until it is needed */
 
 	/* Private. */
 	GPtrArray *blueprints, *subjects, *waiting;
@@ -56,7 +60,7 @@ bool runner_sample(Runner *runner, Subject *subject, const char *commit, double 
 		   GError **error);
 
 /* The same: keeps the samples of one reading for the notes, and returns that reading. */
-double runner_keep(Runner *runner, const Subject *subject, const Build *build,
+double runner_keep(Runner *runner, const Subject *subject, const char *commit, bool clean,
 		   const GArray *samples);
 
 /* Takes as many readings as the summary asks for, and gives their aggregate. */
@@ -68,6 +72,9 @@ GArray *runner_readings(const Runner *runner, const Subject *subject, const char
 
 /* Takes the subject's readings out of `taken`. They are still recorded. */
 void runner_forget(Runner *runner, const Subject *subject);
+
+/* The model of the processor that measures. Interned. */
+const char *runner_cpu(const Runner *runner);
 
 /* Writes the samples taken since the last time, with whatever else waits in the store. */
 bool runner_record(Runner *runner, const char *message, GError **error);

@@ -5,12 +5,14 @@
 #include "base/containers.h"
 #include "base/interrupt.h"
 #include "base/text.h"
+#include "jobs/delegating.h"
 #include "jobs/search_games.h"
 #include "measure/executor.h"
 
 /* Further runs of commits that are already built are written together, this often. */
 #define WRITE_SECONDS 2
 #define LEADERS_SHOWN 2
+#define SUSPECTS_PUBLISHED 256
 
 void search_release(Search *search)
 {
@@ -70,6 +72,8 @@ static void replay(Search *search)
 
 static bool is_built(const Search *search, const char *commit)
 {
+	if (search->runner->launcher)
+		return g_hash_table_contains(search->journal.jobs, commit);
 	return builds_find(&search->runner->builds, search->subject->blueprint, commit) != NULL;
 }
 
@@ -84,7 +88,8 @@ static void decide(Search *search)
 				       subject_runs_per_reading(search->subject));
 	if (search->playing)
 		search_games_tell(search);
-	for (int node = 0; node < search->history->graph->count; node++)
+	/* A worker keeps its builds, as far as we can tell. */
+	for (int node = 0; !runner->launcher && node < search->history->graph->count; node++)
 		hunt_set_built(search->hunt, node, false);
 	for (const GList *link = runner->builds.kept.head; link; link = link->next) {
 		const Build *build = link->data;
@@ -122,6 +127,25 @@ static void update_record(Search *search)
 	search->raised = true;
 }
 
+/* For whoever is watching the job. */
+static void publish(const Search *search, Job *job)
+{
+	const GArray *suspects = search->status->suspects;
+	g_free(job->hunt);
+	job->hunt = g_strdup(search->journal.record->id);
+	cJSON_Delete(job->progress);
+	job->progress = cJSON_CreateObject();
+	json_put_string(job->progress, "phase", hunt_phase_names[search->status->phase]);
+	json_put_number(job->progress, "left", suspects->len);
+	cJSON *list = json_put(job->progress, "suspects", cJSON_CreateArray());
+	for (guint i = 0; i < MIN(suspects->len, SUSPECTS_PUBLISHED); i++) {
+		const Suspect *suspect = &array_data(Suspect, suspects)[i];
+		cJSON *entry = json_append_object(list);
+		json_put_string(entry, "commit", history_id(search->history, suspect->node));
+		json_put_number(entry, "probability", suspect->probability);
+	}
+}
+
 static void say_status(const Search *search)
 {
 	const HuntStatus *status = search->status;
@@ -142,6 +166,8 @@ static void say_status(const Search *search)
 		g_string_append_printf(text, ", about %.0f %s%s to go", ceil(status->steps_left),
 				       status->noisy ? "run" : "step",
 				       text_plural((size_t)ceil(status->steps_left)));
+	if (search->runner->session->job)
+		publish(search, search->runner->session->job);
 	session_say(search->runner->session, SAY_STATUS, "%s", text->str);
 }
 
@@ -176,8 +202,9 @@ static bool note_failure(Search *search, const char *commit, GError *failure, GE
 		return false;
 	}
 	g_hash_table_insert(search->failures, (char *)commit, g_strdup(failure->message));
-	session_say(search->runner->session, SAY_NOTICE, "%.*s (job %s)",
-		    (int)strcspn(failure->message, "\n"), failure->message, job);
+	session_say(search->runner->session, SAY_NOTICE, "%.*s%s%s%s",
+		    (int)strcspn(failure->message, "\n"), failure->message, job ? " (job " : "",
+		    job ? job : "", job ? ")" : "");
 	note_run(search, commit, error_is(failure, ERROR_TIMEOUT) ? INFINITY : NAN, job);
 	search->probed = true;
 	g_error_free(failure);
@@ -200,10 +227,34 @@ static bool probe(Search *search, int node, GError **error)
 	if (!measured)
 		return note_failure(search, commit, failure, error);
 	const Build *build = builds_find(&runner->builds, search->subject->blueprint, commit);
-	note_run(search, commit, value, build->job->id);
-	if (!was_built && executor_needs_quiet(search->subject->summary))
+	note_run(search, commit, value, build ? build->job->id : NULL);
+	if (build && !was_built && executor_needs_quiet(search->subject->summary))
 		priors_note_build(&search->priors, search->hunt, node, build);
 	search->probed |= !was_built;
+	return true;
+}
+
+static bool probe_side_by_side(Search *search, const GArray *nodes, GError **error)
+{
+	Runner *runner = search->runner;
+	session_say(runner->session, SAY_ACTIVITY, "building %u commit%s", nodes->len,
+		    text_plural(nodes->len));
+	array_each (int, node, nodes)
+		if (!delegating_submit(runner, search->subject, search_commit(search, *node),
+				       error))
+			return false;
+	g_autoptr(GArray) sample = g_array_set_size(array_new(double), 1);
+	for (guint left = nodes->len; left; left--) {
+		GError *failure = NULL;
+		const char *commit = NULL;
+		if (delegating_collect(runner, search->subject, &commit, array_data(double, sample),
+				       &failure))
+			note_run(search, commit,
+				 runner_keep(runner, search->subject, commit, true, sample), NULL);
+		else if (!note_failure(search, commit, failure, error))
+			return false;
+	}
+	search->probed = true;
 	return true;
 }
 
@@ -212,7 +263,17 @@ static bool take_step(Search *search, GError **error)
 	GError *failure = NULL;
 	if (search->playing)
 		return search_games_play(search, &failure) ||
-		       note_failure(search, search->playing->failed, failure, error);
+		       note_failure(search, search->playing->venue->failed, failure, error);
+	/* Workers build from nothing, which would cost an incremental experiment more than it
+	 * saves. */
+	bool spreads =
+		search->subject->exact && !search->subject->blueprint->experiment->incremental;
+	const Crew *crew = spreads ? delegating_crew(search->runner, error) : NULL;
+	if (spreads && !crew)
+		return false;
+	g_autoptr(GArray) nodes = hunt_spread(search->hunt, crew ? crew_size(crew) : 1);
+	if (nodes->len > 1)
+		return probe_side_by_side(search, nodes, error);
 	drop_needless_builds(search);
 	return probe(search, search->status->next, error);
 }
@@ -260,7 +321,7 @@ bool search_run(Search *search, GError **error)
 			take_step(search, error);
 	}
 	if (search->playing) {
-		playing_stop(search->playing);
+		venue_stop(search->playing->venue);
 		playing_record(search->playing);
 	}
 	return sound;

@@ -1,5 +1,7 @@
 #include "jobs/session.h"
 
+#include <string.h>
+
 #include "git/objects.h"
 
 static void announce(void *session, const char *text)
@@ -34,11 +36,30 @@ void session_close(Session *session)
 	g_clear_pointer(&session->repo, repo_free);
 }
 
+static void tell_job(Job *job, Say kind, const char *text)
+{
+	g_autofree char *line =
+		g_strconcat(kind == SAY_WARNING ? "warning: " : "", text, "\n", NULL);
+	if (kind != SAY_STATUS && *text)
+		job_log(job).take(job, line, strlen(line));
+	if (kind == SAY_STATUS || (kind == SAY_ACTIVITY && !job->progress)) {
+		g_free(job->status);
+		job->status = g_strdup(text);
+	}
+	/* Nothing more is said until the slow thing is over. */
+	if (kind == SAY_ACTIVITY && *text)
+		job_save(job, false, NULL);
+	else
+		job_publish(job);
+}
+
 void session_say(const Session *session, Say kind, const char *format, ...)
 {
 	va_list args;
 	va_start(args, format);
 	g_autofree char *text = g_strdup_vprintf(format, args);
 	va_end(args);
+	if (session->job)
+		tell_job(session->job, kind, text);
 	session->say(session->say_data, kind, text);
 }

@@ -3,6 +3,7 @@
 #define CRUCIBLE_JOBS_SESSION_H
 
 #include "config/config.h"
+#include "jobs/job.h"
 #include "notes/store.h"
 
 typedef enum {
@@ -16,6 +17,7 @@ typedef struct {
 	Repo *repo;
 	Store *store;
 	Config *config; /* NULL until session_load_config() */
+	Job *job;       /* that this command is, which logs what is said; or NULL */
 	void (*say)(void *data, Say kind, const char *text);
 	void *say_data;
 	GThread *warm_up; /* private */

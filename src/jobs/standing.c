@@ -49,7 +49,7 @@ static bool visit(const char *id, const char *first_parent G_GNUC_UNUSED, void *
 static bool load(Standing *standing, GError **error)
 {
 	const Playing *playing = standing->playing;
-	standing->ledger = ledger_load(playing->roster.runner->session->store, error);
+	standing->ledger = ledger_load(playing->runner->session->store, error);
 	standing->history = standing->ledger ? history_walk(GIT_ARGS(standing->result->commit),
 							    visit, &(Walk){ playing }, error)
 					     : NULL;
@@ -95,7 +95,7 @@ static bool play(Standing *standing, const char *baseline, bool *worse, GError *
 	Playing *playing = standing->playing;
 	SurveyResult *result = standing->result;
 	const Summary *summary = result->subject->summary;
-	Runner *runner = playing->roster.runner;
+	Runner *runner = playing->runner;
 	Cost cost = runner_cost(runner, standing->start);
 	ContestRequest request = { baseline,
 				   result->commit,
@@ -155,7 +155,7 @@ static const char *find_creep(const Standing *standing)
 static bool judge(Standing *standing, const char *baseline, bool skip_rated, GError **error)
 {
 	SurveyResult *result = standing->result;
-	Store *store = standing->playing->roster.runner->session->store;
+	Store *store = standing->playing->runner->session->store;
 	g_autoptr(GHashTable) strengths = fit_around(standing);
 	const Strength *known = g_hash_table_lookup(strengths, baseline);
 	bool worse = false, was_raised = ends_regression(standing, result->commit);
@@ -179,8 +179,8 @@ static bool judge(Standing *standing, const char *baseline, bool skip_rated, GEr
 static bool survey_commit(Playing *playing, const char *commit, bool skip_rated, GArray *results,
 			  GError **error)
 {
-	Runner *runner = playing->roster.runner;
-	SurveyResult result = { playing->roster.subject, g_intern_string(commit) };
+	Runner *runner = playing->runner;
+	SurveyResult result = { playing->subject, g_intern_string(commit) };
 	g_auto(Standing) standing = { playing, &result, .start = runner_cost(runner, (Cost){ 0 }) };
 	if (!load(&standing, error))
 		return false;

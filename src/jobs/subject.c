@@ -185,6 +185,18 @@ bool subject_adopt_unit(Subject *subject, const char *unit, GError **error)
 	return true;
 }
 
+bool subject_convert(Subject *subject, Quantity sample, double *value, GError **error)
+{
+	if (!subject_adopt_unit(subject, sample.unit, error) ||
+	    !summary_check_units(subject->summary, sample.unit, subject->series.unit, error))
+		return false;
+	*value = quantity_in(sample, subject->series.unit);
+	return !isnan(*value) ||
+	       error_fail(error, ERROR_RUN,
+			  "one run printed %s, and another %s; make the units agree, or set 'unit'",
+			  unit_describe(sample.unit), unit_describe(subject->series.unit));
+}
+
 bool subject_adopt_series(Subject *subject, const Series *series, GError **error)
 {
 	if (subject->benchmark && !subject->unit_known && !summary_has(subject->summary, "better"))
@@ -207,4 +219,9 @@ GPtrArray *subject_list_benchmarks(const Subject *suite)
 		g_ptr_array_add(all, subject);
 	g_ptr_array_sort(all, by_name);
 	return all;
+}
+
+Subject *subject_whole(Subject *subject)
+{
+	return subject->benchmark ? subject->benchmark->suite : subject;
 }

@@ -44,6 +44,12 @@ bool subject_adopt_unit(Subject *subject, const char *unit, GError **error);
 /* The same, and for a benchmark the direction too, unless the config gives that. */
 bool subject_adopt_series(Subject *subject, const Series *series, GError **error);
 
+/* A run's number in the subject's unit, which the first run may fix. */
+bool subject_convert(Subject *subject, Quantity sample, double *value, GError **error);
+
+/* A benchmark's report, or else the subject itself. */
+Subject *subject_whole(Subject *subject);
+
 /* A report's benchmarks so far, by name. The array borrows them. */
 GPtrArray *subject_list_benchmarks(const Subject *suite);
 

@@ -77,8 +77,8 @@ bool benchmark_take(Benchmark *benchmark, const char *commit, double *value)
 	return false;
 }
 
-static bool take_result(Runner *runner, Subject *subject, const Build *build, const Result *result,
-			GError **error)
+static bool take_result(Runner *runner, Subject *subject, const char *commit, bool clean,
+			const Result *result, GError **error)
 {
 	Benchmark *benchmark = subject->benchmark;
 	const Summary *suite = benchmark->suite->summary;
@@ -99,13 +99,11 @@ static bool take_result(Runner *runner, Subject *subject, const Build *build, co
 		return true;
 	array_each (double, sample, result->samples)
 		*sample = quantity_in((Quantity){ *sample, result->unit }, subject->series.unit);
-	add_reading(subject, build->job->commit,
-		    runner_keep(runner, subject, build, result->samples));
+	add_reading(subject, commit, runner_keep(runner, subject, commit, clean, result->samples));
 	return true;
 }
 
-/* Those to run for the sake of `subject`: none stands for all. */
-static GPtrArray *choose(const Subject *subject)
+GPtrArray *suite_choose(const Subject *subject)
 {
 	GPtrArray *names = g_ptr_array_new();
 	if (!subject->benchmark)
@@ -131,26 +129,36 @@ static void say_omissions(Runner *runner, Subject *suite, const Report *report)
 		session_say(runner->session, SAY_NOTICE, "%s: %s", suite->series.name, line);
 }
 
+bool suite_take(Runner *runner, Subject *subject, const char *commit, bool clean,
+		const GArray *results, GError **error)
+{
+	Subject *suite = subject_whole(subject);
+	guint waiting = subject->benchmark ? subject->benchmark->readings.length : 0;
+	array_each (Result, result, results)
+		if (!take_result(runner, subject_of(runner, suite, result), commit, clean, result,
+				 error))
+			return false;
+	if (subject->benchmark && subject->benchmark->readings.length == waiting)
+		add_reading(subject, commit, NAN);
+	return true;
+}
+
 bool suite_sample(Runner *runner, Subject *subject, const Build *build, GError **error)
 {
-	Subject *suite = subject->benchmark ? subject->benchmark->suite : subject;
-	g_autoptr(GPtrArray) chosen = choose(subject);
+	Subject *suite = subject_whole(subject);
+	g_autoptr(GPtrArray) chosen = suite_choose(subject);
 	g_autoptr(GPtrArray) reports = harness_run(suite->summary, &build->site, chosen, error);
 	if (!reports)
 		return false;
-	guint waiting = subject->benchmark ? subject->benchmark->readings.length : 0;
+	g_autoptr(GArray) results = array_new(Result);
 	ptr_array_each (const Report, report, reports) {
 		if (!suite->warned)
 			say_omissions(runner, suite, report);
 		ptr_array_each (const Result, result, report->results)
-			if (!take_result(runner, subject_of(runner, suite, result), build, result,
-					 error))
-				return false;
+			g_array_append_vals(results, result, 1);
 	}
 	suite->warned = true;
-	if (subject->benchmark && subject->benchmark->readings.length == waiting)
-		add_reading(subject, build->job->commit, NAN);
-	return true;
+	return suite_take(runner, subject, build->job->commit, build->clean, results, error);
 }
 
 static GPtrArray *list_stored(Runner *runner, Subject *suite, const char *commit, GError **error)

@@ -33,6 +33,13 @@ GPtrArray *suite_list(Runner *runner, Subject *suite, const char *commit, bool s
 /* For the runner: one run, for the sake of `subject`, which is a suite or one of its benchmarks. */
 bool suite_sample(Runner *runner, Subject *subject, const Build *build, GError **error);
 
+/* Its two halves, for a run that a worker takes: the names to run, where none stands for all; */
+GPtrArray *suite_choose(const Subject *subject);
+
+/* and the readings from an array of Result. */
+bool suite_take(Runner *runner, Subject *subject, const char *commit, bool clean,
+		const GArray *results, GError **error);
+
 /* Takes the oldest reading of the commit that waits. It is NaN if the run lacked the benchmark. */
 bool benchmark_take(Benchmark *benchmark, const char *commit, double *value);
 

@@ -6,7 +6,6 @@
 #include "jobs/comparing.h"
 #include "jobs/standing.h"
 #include "jobs/suite.h"
-#include "measure/machine.h"
 
 /* A run makes one notes commit, unless more work than this would be lost to a crash. */
 #define MOST_UNRECORDED_SECONDS 10
@@ -174,7 +173,7 @@ static bool baseline_is_foreign(const Review *review, const SurveyResult *result
 	int node = history_node(review->measured->history, move->baseline.commit);
 	const Measurement *stored = measured_find(review->measured, node, &move->series, true);
 	return !stored || stored->series.unit != move->series.unit ||
-	       (!result->subject->exact && stored->cpu != machine_cpu());
+	       (!result->subject->exact && stored->cpu != runner_cpu(review->runner));
 }
 
 /* Measures both commits here and now, in turn, and lets that decide. */

@@ -1,11 +1,10 @@
 #include "jobs/triggers.h"
 
-#include <poll.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/containers.h"
 #include "jobs/bulletin.h"
+#include "jobs/queue.h"
 #include "jobs/sharing.h"
 #include "jobs/worker.h"
 #include "measure/machine.h"
@@ -15,28 +14,11 @@
 #define SHARE_WAIT_MILLISECONDS 250
 #define SHARE_TIMEOUT_SECONDS 300
 
-static void leave_terminal(void *unused G_GNUC_UNUSED)
+static bool queue(const Repo *repo, const char *const *command, GError **error)
 {
-	setsid();
-}
-
-/* Starts `git crucible hook ACTION` to outlive us, and gives it a moment to finish. */
-static bool detach(const Repo *repo, const char *action, int milliseconds, GError **error)
-{
-	/* Such as GIT_INDEX_FILE, which holds only while the hook runs. */
-	g_auto(GStrv) env = site_git_environment(repo, repo->work_tree ? repo->work_tree : "/");
-	env = g_environ_setenv(env, "GIT_DIR", repo->git_dir, TRUE);
-	env = g_environ_setenv(env, "GIT_TERMINAL_PROMPT", "0", TRUE);
-	const char *const *argv = GIT_ARGS(MACHINE_OWN_PROGRAM, "git-crucible", "hook", action);
-	struct pollfd end = { -1, POLLIN, 0 };
-	if (!g_spawn_async_with_pipes(repo->work_tree, (char **)argv, env,
-				      G_SPAWN_FILE_AND_ARGV_ZERO | G_SPAWN_DO_NOT_REAP_CHILD |
-					      G_SPAWN_STDERR_TO_DEV_NULL,
-				      leave_terminal, NULL, NULL, NULL, &end.fd, NULL, error))
-		return false;
-	poll(&end, 1, milliseconds);
-	close(end.fd);
-	return true;
+	g_autoptr(Job) job =
+		queue_add(repo, &(Order){ command, PRIORITY_HEAD, .hurried = true }, error);
+	return job && worker_summon(repo, error);
 }
 
 static bool is_rebasing(const Repo *repo)
@@ -59,26 +41,23 @@ static bool after_commit(const Session *session, GError **error)
 	/* A merge that is committed by hand ends a pull that had conflicts: someone else's code. */
 	if (strchr(line, ' ') != strrchr(line, ' '))
 		return true;
-	return worker_queue_commit(repo, g_strdelimit(line, " ", '\0'), error) &&
-	       detach(repo, TRIGGER_WORK, 0, error);
+	return queue(repo, GIT_ARGS("hook", TRIGGER_MEASURE, g_strdelimit(line, " ", '\0')), error);
 }
 
 /* Each line of `input` begins "OLD NEW". */
 static bool after_rebase(const Repo *repo, const char *input, GError **error)
 {
 	g_autoptr(GPtrArray) lines = git_split_lines(input);
-	g_autoptr(GPtrArray) earlier = g_ptr_array_new();
-	g_autoptr(GPtrArray) commits = g_ptr_array_new();
+	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+	g_strv_builder_add_many(builder, "hook", TRIGGER_TAKE_OVER, NULL);
 	ptr_array_each (char, line, lines) {
 		char *rest = NULL, *old = strtok_r(line, " ", &rest);
 		char *new = old ? strtok_r(NULL, " ", &rest) : NULL;
-		if (id_is_valid(old) && id_is_valid(new)) {
-			g_ptr_array_add(earlier, old);
-			g_ptr_array_add(commits, new);
-		}
+		if (id_is_valid(old) && id_is_valid(new))
+			g_strv_builder_add_many(builder, old, new, NULL);
 	}
-	return !commits->len || (worker_queue_rewrite(repo, commits, earlier, error) &&
-				 detach(repo, TRIGGER_WORK, 0, error));
+	g_auto(GStrv) command = g_strv_builder_end(builder);
+	return !command[2] || queue(repo, (const char *const *)command, error);
 }
 
 /* git takes "--dr" for "--dry-run", and "-fn" for "-f -n". */
@@ -122,7 +101,8 @@ static bool before_push(const Session *session, const char *target, const char *
 				 !g_strcmp0(target, remote_config(repo, name, "url")));
 	if (!shared || names_notes(input) || command_line_forbids())
 		return true;
-	bool started = detach(repo, TRIGGER_SHARE, SHARE_WAIT_MILLISECONDS, error);
+	bool started = worker_detach(repo, GIT_ARGS("hook", TRIGGER_SHARE), SHARE_WAIT_MILLISECONDS,
+				     error);
 	bulletin_tell(session);
 	return started;
 }

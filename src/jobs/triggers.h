@@ -9,7 +9,8 @@
 #include "jobs/session.h"
 
 /* What follows `git crucible hook` to start those processes. */
-#define TRIGGER_WORK "work"
+#define TRIGGER_MEASURE "measure"     /* COMMIT */
+#define TRIGGER_TAKE_OVER "take-over" /* OLD NEW... */
 #define TRIGGER_SHARE "share"
 
 /* `args` and `input` are what git gave the hook. */

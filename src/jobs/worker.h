@@ -1,25 +1,25 @@
-/* The one background process of a repository that does what the hooks have queued. */
+/* The one process of a repository that runs the queue, with a child for each busy slot. */
 #ifndef CRUCIBLE_JOBS_WORKER_H
 #define CRUCIBLE_JOBS_WORKER_H
 
 #include "git/repo.h"
 
-/* In the user's own git config: whether the worker may play engine games. */
-#define WORKER_GAMES_KEY "crucible.hookgames"
+/* What follows `git crucible` to be that process. */
+#define WORKER_COMMAND "work"
+#define WORKER_QUIET "--background" /* and for one that no person has started */
 
-/* Queues a commit of this worktree to be measured, but not hunted. */
-bool worker_queue_commit(const Repo *repo, const char *commit, GError **error);
+/* `setting`, or else `crucible.jobs`, or else `usual`; 0 with an error if it makes no sense. */
+int worker_slots(Repo *repo, const char *setting, int usual, GError **error);
 
-/* Queues each of `commits` to take over what it can, from `earlier` among others. */
-bool worker_queue_rewrite(const Repo *repo, const GPtrArray *commits, const GPtrArray *earlier,
-			  GError **error);
+/* Empties the queue, unless another worker is at it. If interrupted, its jobs stay queued. */
+bool worker_run(Repo *repo, GError **error);
 
-/*
- * Empties the queue, unless another worker is at it, and posts what it finds to the bulletin.
- * Changes the process's directory and environment.
- */
-void worker_run(const Repo *repo);
+/* Starts a worker that outlives us, and that leaves at once if it is not needed. */
+bool worker_summon(const Repo *repo, GError **error);
 
 bool worker_is_running(const Repo *repo);
+
+/* Starts a command of ours to outlive us, and gives it a moment to finish. */
+bool worker_detach(const Repo *repo, const char *const *command, int milliseconds, GError **error);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <sched.h>
+#include <unistd.h>
 
 #include "base/containers.h"
 
@@ -35,4 +36,11 @@ int cores_available(bool whole)
 		g_hash_table_add(cores, path);
 	}
 	return (int)fmax(fmin(g_hash_table_size(cores), quota()), 1);
+}
+
+bool cores_are_confined(void)
+{
+	cpu_set_t allowed;
+	return !sched_getaffinity(0, sizeof allowed, &allowed) &&
+	       CPU_COUNT(&allowed) < sysconf(_SC_NPROCESSORS_ONLN);
 }

@@ -10,4 +10,7 @@
  */
 int cores_available(bool whole);
 
+/* Whether our affinity leaves out some of the machine. */
+bool cores_are_confined(void);
+
 #endif

@@ -12,6 +12,18 @@
 #include "base/limits.h"
 #include "base/text.h"
 
+char **machine_own_command(const char *const *args)
+{
+	/* Its own name lets people find the process; the link works even after an upgrade. */
+	g_autofree char *path = g_file_read_link(MACHINE_OWN_PROGRAM, NULL);
+	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+	g_strv_builder_add(builder, path && g_file_test(path, G_FILE_TEST_EXISTS)
+					    ? path
+					    : MACHINE_OWN_PROGRAM);
+	g_strv_builder_addv(builder, (const char **)args);
+	return g_strv_builder_end(builder);
+}
+
 const char *machine_platform(Repo *repo, GError **error)
 {
 	const char *configured = repo_config(repo, "crucible.platform", "");
@@ -26,6 +38,12 @@ const char *machine_platform(Repo *repo, GError **error)
 	g_autofree char *os = g_ascii_strdown(system.sysname, -1);
 	g_autofree char *platform = g_strconcat(os, "-", system.machine, NULL);
 	return g_intern_string(platform);
+}
+
+const char *machine_boot_id(void)
+{
+	g_autofree char *id = files_read("/proc/sys/kernel/random/boot_id");
+	return g_intern_string(g_strchomp(id));
 }
 
 const char *machine_cpu(void)

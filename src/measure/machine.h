@@ -7,8 +7,15 @@
 /* A path that starts this same program. */
 #define MACHINE_OWN_PROGRAM "/proc/self/exe"
 
+/* The arguments that start this program with `args`. The caller frees them. */
+char **machine_own_command(const char *const *args);
+
 /* `crucible.platform`, or else "os-arch". Interned. */
 const char *machine_platform(Repo *repo, GError **error);
+
+/* Tells this machine from others, but not from its containers; it changes at each boot. Interned.
+ */
+const char *machine_boot_id(void);
 
 /* The processor's model, or "". Interned. */
 const char *machine_cpu(void);

@@ -234,3 +234,34 @@ bool overlay_apply(const Overlay *overlay, const char *dir, GError **error)
 			return false;
 	return true;
 }
+
+cJSON *overlay_pack(const Overlay *overlay)
+{
+	cJSON *files = cJSON_CreateArray();
+	array_each (File, file, overlay->files) {
+		g_autofree char *name = g_strescape(file->name, NULL);
+		cJSON *object = json_append_object(files);
+		json_put_string(object, "name", name);
+		json_put_number(object, "kind", file->kind);
+		json_put_bytes(object, "content", file->content, file->length);
+	}
+	return files;
+}
+
+bool overlay_unpack(const cJSON *files, const char *dir, GError **error)
+{
+	const cJSON *object;
+	cJSON_ArrayForEach (object, files) {
+		g_autofree char *name = g_strcompress(json_get_string(object, "name", ""));
+		g_autoptr(GBytes) bytes = json_get_bytes(object, "content");
+		g_autoptr(GString) content =
+			bytes ? g_string_new_len(g_bytes_get_data(bytes, NULL),
+						 (gssize)g_bytes_get_size(bytes))
+			      : g_string_new("");
+		if (!write_file(&(File){ name, content->str, content->len,
+					 json_get_count(object, "kind") },
+				dir, error))
+			return false;
+	}
+	return true;
+}

@@ -2,6 +2,7 @@
 #ifndef CRUCIBLE_MEASURE_OVERLAY_H
 #define CRUCIBLE_MEASURE_OVERLAY_H
 
+#include "base/json.h"
 #include "git/repo.h"
 
 typedef struct Overlay Overlay;
@@ -19,5 +20,9 @@ const char *overlay_digest(const Overlay *overlay);
 
 /* Replaces whatever `dir` has at the overlay's paths. */
 bool overlay_apply(const Overlay *overlay, const char *dir, GError **error);
+
+/* Its files as a JSON array, and from that into the work tree of another machine. */
+cJSON *overlay_pack(const Overlay *overlay);
+bool overlay_unpack(const cJSON *files, const char *dir, GError **error);
 
 #endif

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/containers.h"
 #include "base/interrupt.h"
 #include "base/limits.h"
 #include "base/text.h"
@@ -51,8 +52,6 @@ static Workdir *claim_built(const char *root, const char *label)
 {
 	for (int slot = 0; slot < LIMIT_WORK_DIRECTORIES; slot++) {
 		g_autofree char *path = g_strdup_printf("%s/%02d", root, slot);
-		if (!g_file_test(path, G_FILE_TEST_EXISTS))
-			break;
 		Workdir *workdir = label_begins(path, label) ? try_claim(path, NULL) : NULL;
 		/* Look again now that nobody else can change it. */
 		if (workdir && label_begins(path, label)) {
@@ -225,6 +224,45 @@ bool workdir_checkout(Workdir *workdir, Repo *repo, const char *commit, bool kee
 			   files_remove(workdir->path, error) &&
 			   try_checkout(workdir, repo, commit, false, error))) &&
 	       files_write(stamp, done, error);
+}
+
+static void add_stored(GArray *found, const Repo *repo, const char *path)
+{
+	g_autofree char *link = beside(path, ".git/commondir");
+	g_autofree char *owner = g_strchomp(files_read(link));
+	g_array_append_val(found, ((StoredWorkdir){ g_intern_string(path), g_intern_string(link),
+						    !strcmp(owner, repo->common_dir),
+						    !g_file_test(owner, G_FILE_TEST_IS_DIR) }));
+}
+
+GArray *workdirs_list(const Repo *repo)
+{
+	GArray *found = array_new(StoredWorkdir);
+	g_autofree char *cache = cache_path(NULL);
+	g_autoptr(GPtrArray) roots = files_list(cache);
+	ptr_array_each (const char, root, roots) {
+		g_autofree char *folder = cache_path(root);
+		g_autoptr(GPtrArray) names = files_list(folder);
+		ptr_array_each (const char, name, names) {
+			g_autofree char *path = g_build_filename(folder, name, NULL);
+			if (text_is_hex(root, 1) && text_is_hex(name, 1))
+				add_stored(found, repo, path);
+		}
+	}
+	return found;
+}
+
+bool workdir_remove(const char *path)
+{
+	static const char *const suffixes[] = { ".built", ".reports", "", ".git" };
+	Workdir *workdir = try_claim(path, NULL);
+	bool removed = workdir != NULL;
+	for (size_t i = 0; removed && i < G_N_ELEMENTS(suffixes); i++) {
+		g_autofree char *part = beside(path, suffixes[i]);
+		removed = files_remove(part, NULL);
+	}
+	workdir_free(workdir);
+	return removed;
 }
 
 char *workdir_digest_outputs(const Workdir *workdir, const Site *site)

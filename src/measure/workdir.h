@@ -38,6 +38,20 @@ bool workdir_checkout(Workdir *workdir, Repo *repo, const char *commit, bool kee
 /* Labels what the directory holds, for a later workdir_claim(). A NULL `owner` takes that back. */
 void workdir_label(const Workdir *workdir, const char *owner, const char *key);
 
+/* A directory that some command has left in the cache. Its strings are interned. */
+typedef struct {
+	const char *path;
+	const char *stamp; /* a file that was written when it was last checked out */
+	bool own;          /* it is of this repository */
+	bool orphaned;     /* its repository is gone */
+} StoredWorkdir;
+
+/* Those of all repositories. */
+GArray *workdirs_list(const Repo *repo);
+
+/* False if it is in use. */
+bool workdir_remove(const char *path);
+
 /* A digest of the files that the build added, or NULL if there are none or too many to read. */
 char *workdir_digest_outputs(const Workdir *workdir, const Site *site);
 

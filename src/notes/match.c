@@ -13,6 +13,30 @@
 
 const char *const fault_names[] = { "crash", "stall", "flag", "illegal", NULL };
 
+Effort side_effort(const Side *side)
+{
+	Effort effort = { side->nodes, side->searches };
+	memcpy(effort.faults, side->faults, sizeof effort.faults);
+	return effort;
+}
+
+void effort_put(cJSON *object, const Effort *effort)
+{
+	json_put_number(object, "nodes", effort->nodes);
+	json_put_number(object, "searches", effort->searches);
+	for (int fault = 0; fault < FAULTS; fault++)
+		if (effort->faults[fault])
+			json_put_number(object, fault_names[fault], effort->faults[fault]);
+}
+
+Effort effort_get(const cJSON *object)
+{
+	Effort effort = { json_get_number(object, "nodes", 0), json_get_count(object, "searches") };
+	for (int fault = 0; fault < FAULTS; fault++)
+		effort.faults[fault] = MIN(json_get_count(object, fault_names[fault]), LIMIT_GAMES);
+	return effort;
+}
+
 double effort_nodes(const Effort *effort)
 {
 	return effort->searches > 0 ? effort->nodes / effort->searches : NAN;
@@ -40,14 +64,8 @@ void match_put(cJSON *object, const Match *match)
 		cJSON_AddItemToArray(pairs, json_number(match->score.pairs[i]));
 	json_put_number(object, "identical", match->score.identical);
 	cJSON *sides = json_put(object, "sides", cJSON_CreateArray());
-	for (const Effort *effort = match->efforts; effort < match->efforts + 2; effort++) {
-		cJSON *side = json_append_object(sides);
-		json_put_number(side, "nodes", effort->nodes);
-		json_put_number(side, "searches", effort->searches);
-		for (int fault = 0; fault < FAULTS; fault++)
-			if (effort->faults[fault])
-				json_put_number(side, fault_names[fault], effort->faults[fault]);
-	}
+	for (int i = 0; i < 2; i++)
+		effort_put(json_append_object(sides), &match->efforts[i]);
 	json_put_number(object, "seconds", round(match->seconds * 1000) / 1000);
 }
 
@@ -66,14 +84,8 @@ static bool match_get(const cJSON *record, Match *match)
 		if (count < 0 || count > LIMIT_GAMES || count != floor(count))
 			return false;
 	}
-	for (int i = 0; i < 2; i++) {
-		const cJSON *side = cJSON_GetArrayItem(json_get(record, "sides"), i);
-		match->efforts[i] = (Effort){ json_get_number(side, "nodes", 0),
-					      json_get_count(side, "searches") };
-		for (int fault = 0; fault < FAULTS; fault++)
-			match->efforts[i].faults[fault] =
-				MIN(json_get_count(side, fault_names[fault]), LIMIT_GAMES);
-	}
+	for (int i = 0; i < 2; i++)
+		match->efforts[i] = effort_get(cJSON_GetArrayItem(json_get(record, "sides"), i));
 	return score_pairs(&match->score) > 0 && match->players[0] != match->players[1];
 }
 

@@ -15,6 +15,12 @@ typedef struct {
 	int faults[FAULTS];
 } Effort;
 
+Effort side_effort(const Side *side);
+
+/* To and from the members "nodes", "searches" and one for each kind of fault. */
+void effort_put(cJSON *object, const Effort *effort);
+Effort effort_get(const cJSON *object);
+
 /* The mean of the nodes that it reported for a move, or NaN. */
 double effort_nodes(const Effort *effort);
 

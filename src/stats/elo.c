@@ -62,9 +62,10 @@ double score_shares(const Score *score, double shares[OUTCOMES])
 
 double shares_mean(const double shares[OUTCOMES], double *deviation)
 {
-	double mean = 0, variance = 0;
-	for (int i = 0; i < OUTCOMES; i++)
-		mean += shares[i] * outcome_points(i);
+	/* Summed in mirrored pairs, so that an even score is even to the last bit. */
+	double mean = 0.5, variance = 0;
+	for (int i = 0; i < OUTCOMES / 2; i++)
+		mean += (shares[i] - shares[OUTCOMES - 1 - i]) * (outcome_points(i) - 0.5);
 	for (int i = 0; i < OUTCOMES; i++)
 		variance += shares[i] * pow(outcome_points(i) - mean, 2);
 	*deviation = sqrt(variance);

@@ -1,6 +1,5 @@
 #include "view/regressions.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 #include "base/containers.h"
@@ -14,10 +13,7 @@ static bool is_tracked(const Config *config, const char *ref)
 		name = strchr(name + 1, '/');
 	if (!name++)
 		return false;
-	ptr_array_each (const char, pattern, config->branches)
-		if (!fnmatch(pattern, name, 0))
-			return true;
-	return !config->branches->len && (!strcmp(name, "main") || !strcmp(name, "master"));
+	return config_tracks(config, name);
 }
 
 static void add_commits(GPtrArray *commits, const Regression *lead)
