@@ -132,12 +132,11 @@ static void print_row(const Plan *plan, bool arriving, const Tally *tally)
 	       100.0 * tally->held / tally->planted,
 	       1e3 * tally->false_alarms / tally->quiet_values);
 	if (tally->delays->len)
-		printf(" %6.1f%% %8.1f%% %6.1f%% %6.1f %5.1f%%",
-		       100.0 * tally->near / tally->planted, 100.0 * tally->near / tally->alarms,
-		       100.0 * tally->held / tally->alarms, (double)tally->width / tally->held,
+		printf(" %6.1f%% %8.1f%% %6.1f %5.1f%%", 100.0 * tally->near / tally->planted,
+		       100.0 * tally->near / tally->alarms, (double)tally->width / tally->held,
 		       100.0 * tally->twice / tally->planted);
 	else
-		printf(" %28.1f alarms each",
+		printf(" %20.1f alarms each",
 		       (double)(tally->alarms - tally->false_alarms) / tally->planted);
 	if (arriving && tally->delays->len)
 		printf(" %6.0f %5.0f", estimate_quantile(0.5, delays, tally->delays->len),
@@ -215,9 +214,8 @@ int main(int argc, char **argv)
 			error ? error->message : "--noise names no file of series");
 		return 2;
 	}
-	printf("%-13s %-8s %6s %7s %7s %9s %7s %6s %6s %6s %5s %8s\n", "row", "values", "found",
-	       "false/k", "recall", "precision", "holding", "width", "twice", "delay", "p90",
-	       "us/value");
+	printf("%-13s %-8s %6s %7s %7s %9s %6s %6s %6s %5s %8s\n", "row", "values", "found",
+	       "false/k", "recall", "precision", "width", "twice", "delay", "p90", "us/value");
 	for (int arriving = 0; arriving <= !whole; arriving++)
 		for (const Plan *plan = plans; plan < plans + G_N_ELEMENTS(plans); plan++)
 			if (is_chosen(plan, argv + 1) && (!plan->real || plan->count <= longest) &&
