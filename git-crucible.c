@@ -44,6 +44,8 @@ static const Subcommand commands[] = {
 	{ "retry", "JOB [OPTION...]", "queue a failed or cancelled job again", cmd_retry },
 	{ "work", "[OPTION...]", "run the jobs that are queued", cmd_work },
 	{ "gc", "[OPTION...]", "free the disk that old builds, logs and games take", cmd_gc },
+	{ "serve", "[OPTION...]", "open the dashboard for a browser", cmd_serve },
+	{ "report", "[OPTION...]", "write the dashboard as one HTML file", cmd_report },
 	{ "detect", "[SERIES...] [OPTION...]", "scan whole histories, and record their regressions",
 	  cmd_detect },
 };

@@ -1,9 +1,10 @@
 #include "cli/cli.h"
 
 #include "base/containers.h"
+#include "cli/max_count.h"
 #include "cli/present.h"
 #include "view/documents.h"
-#include "view/timeline.h"
+#include "view/svg.h"
 
 #define SPARKLINE_WIDTH 40
 
@@ -89,6 +90,23 @@ static bool print_text(Output *out, const Timeline *timeline, GError **error)
 	return commits != NULL;
 }
 
+static bool print_chart(Output *out, const Timeline *timeline, GError **error)
+{
+	if (!timeline->tracks->len)
+		return error_fail(error, ERROR_INPUT, "there is nothing to draw");
+	const Track *track = timeline->tracks->pdata[0];
+	if (timeline->tracks->len > 1)
+		return error_fail(
+			error, ERROR_INPUT,
+			"a chart shows one series on one platform, and there are %u; name "
+			"one, such as '%s' with '--platform %s'",
+			timeline->tracks->len, track->series.name, track->series.platform);
+	g_autofree char *svg = svg_chart(timeline, track, error);
+	if (svg)
+		out_block(out, "", svg);
+	return svg != NULL;
+}
+
 static void explain_gaps(const Cli *cli, const Timeline *timeline, bool all)
 {
 	const Session *session = &cli->session;
@@ -117,29 +135,33 @@ static void explain_gaps(const Cli *cli, const Timeline *timeline, bool all)
 bool cmd_log(Cli *cli, GError **error)
 {
 	int count = G_MAXINT;
-	gboolean all = FALSE;
+	gboolean all = FALSE, svg = FALSE;
 	g_autofree char *platform = NULL;
 	const GOptionEntry options[] = {
-		{ "max-count", 'n', 0, G_OPTION_ARG_INT, &count,
-		  "only the newest N measured commits", "N" },
+		OPTION_MAX_COUNT(&count),
 		OPTION_FLAG("all", 0, &all, "every branch and tag, not only HEAD"),
 		OPTION_STRING("platform", 0, &platform, "NAME", "only this platform"),
+		OPTION_FLAG("svg", 0, &svg, "print one series as a chart"),
 		{ 0 },
 	};
-	if (!cli_parse(cli, &(Syntax){ options, .most = -1 }, error))
+	size_t depth;
+	if (!cli_parse(cli, &(Syntax){ options, .most = -1 }, error) ||
+	    !max_count_parse(count, &depth, error))
 		return false;
-	if (count < 1)
+	if (svg && cli->json)
 		return error_fail(error, ERROR_INPUT,
-				  "'-n %d' would show nothing; give a count from 1", count);
+				  "--svg and --json contradict each other; give one");
 	MeasuredQuery query = { all ? EVERY_BRANCH : GIT_ARGS("--ignore-missing", "HEAD", "--"),
 				cli->args[0] ? (const char *const *)cli->args : NULL,
-				g_intern_string(platform), count == G_MAXINT ? 0 : (size_t)count };
+				g_intern_string(platform), depth };
 	g_autoptr(Timeline) timeline = timeline_load(cli->session.store, &query, error);
 	if (!timeline)
 		return false;
 	if (config_if_sound(&cli->session))
 		timeline_judge(timeline, cli->session.config);
 	explain_gaps(cli, timeline, all);
+	if (svg)
+		return print_chart(&cli->out, timeline, error);
 	if (cli->json)
 		print_json(&cli->out, timeline);
 	return cli->json || print_text(&cli->out, timeline, error);

@@ -1,0 +1,42 @@
+#include "cli/cli.h"
+
+#include <string.h>
+
+#include "cli/max_count.h"
+#include "cli/present.h"
+#include "web/album.h"
+
+#define USUAL_PATH "crucible-report.html"
+
+bool cmd_report(Cli *cli, GError **error)
+{
+	int count = G_MAXINT;
+	g_autofree char *output = NULL;
+	const GOptionEntry options[] = {
+		OPTION_STRING("output", 'o', &output, "FILE",
+			      "write here (default " USUAL_PATH ")"),
+		OPTION_MAX_COUNT(&count),
+		{ 0 },
+	};
+	size_t depth;
+	if (!cli_parse(cli, &(Syntax){ options }, error) || !max_count_parse(count, &depth, error))
+		return false;
+	const char *path = output ? output : USUAL_PATH;
+	g_auto(Dashboard) dashboard = { &cli->session };
+	g_autofree char *html = album_html(&dashboard, depth, error);
+	if (!html || !files_write(path, html, error))
+		return false;
+	if (dashboard.config_fault)
+		session_say(&cli->session, SAY_WARNING, "%s", dashboard.config_fault);
+	if (store_is_empty(cli->session.store, NOTES_MEASUREMENTS))
+		session_say(&cli->session, SAY_NOTICE, EMPTY_NOTICE);
+	if (!cli->json) {
+		session_say(&cli->session, SAY_NOTICE, "wrote %s (%s)", path,
+			    present_value(&cli->out, (double)strlen(html), "B"));
+		return true;
+	}
+	cJSON *document = cJSON_CreateObject();
+	json_put_string(document, "path", path);
+	out_json(&cli->out, document);
+	return true;
+}

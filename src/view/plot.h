@@ -1,0 +1,54 @@
+/* A track laid out as a chart. A place counts the track's points from the oldest, which is at 0. */
+#ifndef CRUCIBLE_VIEW_PLOT_H
+#define CRUCIBLE_VIEW_PLOT_H
+
+#include "view/timeline.h"
+
+/* The places to show, both included, and the columns to thin them to. */
+typedef struct {
+	guint from, to, columns;
+} Frame;
+
+#define WHOLE_FRAME(columns) ((Frame){ 0, G_MAXUINT, columns })
+
+/* Amounts are in the track's unit. */
+typedef struct {
+	const Point *point;
+	guint place;
+	double value;
+	double low, high; /* a rating's 95% interval, or what holds 80% of the samples */
+} Dot;
+
+/* What lies on a commit, or on a range. A commit without a value lies between two places. */
+typedef struct {
+	double from, to;
+	const char *commit;
+	const char *tag;
+	const Regression *regression; /* a lead */
+} Landmark;
+
+typedef struct {
+	double value;
+	const char *label; /* interned */
+} Tick;
+
+typedef struct {
+	const Track *track;
+	Frame frame;                      /* cut down to the track */
+	GArray *dots;                     /* Dot, oldest first */
+	GArray *ticks;                    /* Tick, rising: at least two, which span every dot */
+	GArray *ranges, *culprits, *tags; /* Landmark */
+} Plot;
+
+/*
+ * Thinning keeps both ends, the least and the greatest value of each column, and both sides of
+ * every move that has a mark. Points in another kind of unit than the track's are left out.
+ */
+GArray *plot_dots(const Track *track, Frame frame);
+
+/* Borrows from its arguments. `tagged` is as from commits_tagged(). */
+Plot *plot_new(const Timeline *timeline, const Track *track, Frame frame, GHashTable *tagged);
+void plot_free(Plot *plot);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plot, plot_free)
+
+#endif

@@ -1,0 +1,151 @@
+#include "web/actions.h"
+
+#include <string.h>
+
+#include "git/objects.h"
+#include "jobs/queue.h"
+#include "jobs/worker.h"
+#include "measure/machine.h"
+
+/* Runs a command of ours, so that a decision is checked and recorded just as it is there. */
+static cJSON *run_own(const char *const *command, GError **error)
+{
+	g_auto(GStrv) argv = machine_own_command(command);
+	g_autoptr(GString) out = g_string_new(""), said = g_string_new("");
+	Process process = { (const char *const *)argv, .out = sink_string(out),
+			    .err = sink_string(said), .kind = PROCESS_SHIELDED };
+	ProcessResult result;
+	if (!process_run(&process, &result, error))
+		return NULL;
+	cJSON *document = result.exit_code ? NULL : json_parse(out->str, out->len);
+	const char *why = strstr(g_strchomp(said->str), "error: ");
+	if (!document)
+		error_set(error, ERROR_INPUT, "%s", why ? why + strlen("error: ") : said->str);
+	return document;
+}
+
+static cJSON *decide(const Dashboard *dashboard, GHashTable *params, const char *command,
+		     const char *flag, GError **error)
+{
+	const Regression *regression =
+		ledger_find(dashboard->ledger, param(params, "id", "?"), error);
+	g_autofree char *reason = g_strconcat("--reason=", param(params, "reason", ""), NULL);
+	return regression
+		       ? run_own(GIT_ARGS(command, regression->id, "--json", reason, flag), error)
+		       : NULL;
+}
+
+cJSON *action_resolve(Dashboard *dashboard, GHashTable *params, GError **error)
+{
+	const char *how = param(params, "how", "accepted");
+	bool fixed = !strcmp(how, "fixed");
+	if (fixed || !strcmp(how, "accepted"))
+		return decide(dashboard, params, "resolve", fixed ? "--fixed" : "--accepted",
+			      error);
+	error_set(error, ERROR_INPUT, "'%s' is no resolution; give fixed or accepted", how);
+	return NULL;
+}
+
+cJSON *action_reopen(Dashboard *dashboard, GHashTable *params, GError **error)
+{
+	return decide(dashboard, params, "reopen", NULL, error);
+}
+
+/* Takes the job, which may be NULL. */
+static cJSON *set_going(const Repo *repo, Job *queued, GError **error)
+{
+	g_autoptr(Job) job = queued;
+	return job && worker_summon(repo, error) ? view_job_row(job) : NULL;
+}
+
+static cJSON *start(const Dashboard *dashboard, const char *const *command, Priority priority,
+		    GError **error)
+{
+	const Repo *repo = dashboard->session->repo;
+	return set_going(repo, queue_add(repo, &(Order){ command, priority }, error), error);
+}
+
+static const Summary *find_summary(const Dashboard *dashboard, const char *series, GError **error)
+{
+	const Summary *summary = dashboard_summary(dashboard, series);
+	if (!summary)
+		error_set(error, ERROR_INPUT,
+			  CONFIG_FILE " does not say how to measure '%s'; add it there, or give "
+				      "'git crucible bisect' the recipe as flags",
+			  series);
+	return summary;
+}
+
+static bool check_commit(const Dashboard *dashboard, const char *id, GError **error)
+{
+	if (!id_is_valid(id))
+		return error_fail(error, ERROR_INPUT, "'%s' is not the full id of a commit", id);
+	g_autofree char *commit = repo_resolve(dashboard->session->repo, id, error);
+	return commit != NULL;
+}
+
+typedef struct {
+	const char *series, *older, *newer;
+	const Summary *summary;
+} Choice;
+
+static bool read_choice(Choice *choice, const Dashboard *dashboard, GHashTable *params,
+			GError **error)
+{
+	*choice = (Choice){ param(params, "series", ""), param(params, "older", ""),
+			    param(params, "newer", "") };
+	choice->summary = find_summary(dashboard, choice->series, error);
+	return choice->summary && check_commit(dashboard, choice->older, error) &&
+	       check_commit(dashboard, choice->newer, error);
+}
+
+static cJSON *hunt_regression(const Dashboard *dashboard, const char *id, GError **error)
+{
+	const Regression *regression = ledger_find(dashboard->ledger, id, error);
+	if (!regression || !find_summary(dashboard, regression->move.series.name, error))
+		return NULL;
+	g_autoptr(Job) active = dashboard_active_job(dashboard, regression->id);
+	return active ? view_job_row(active)
+		      : start(dashboard, GIT_ARGS("bisect", regression->id), PRIORITY_HUNT, error);
+}
+
+cJSON *action_hunt(Dashboard *dashboard, GHashTable *params, GError **error)
+{
+	if (param(params, "id", NULL))
+		return hunt_regression(dashboard, param(params, "id", NULL), error);
+	Choice choice;
+	if (!read_choice(&choice, dashboard, params, error))
+		return NULL;
+	return start(
+		dashboard,
+		GIT_ARGS("bisect", choice.series, "--good", choice.older, "--bad", choice.newer),
+		PRIORITY_HUNT, error);
+}
+
+cJSON *action_compare(Dashboard *dashboard, GHashTable *params, GError **error)
+{
+	Choice choice;
+	if (!read_choice(&choice, dashboard, params, error))
+		return NULL;
+	return start(
+		dashboard,
+		GIT_ARGS("compare", choice.older, choice.newer, "--series", choice.summary->name),
+		PRIORITY_REQUEST, error);
+}
+
+cJSON *action_cancel(Dashboard *dashboard, GHashTable *params, GError **error)
+{
+	const Repo *repo = dashboard->session->repo;
+	g_autoptr(Job) job = queue_find_active(repo, param(params, "id", ""), error);
+	if (!job)
+		return NULL;
+	queue_cancel(repo, job);
+	g_autoptr(Job) after = job_load(repo, job->id, error);
+	return after ? view_job_row(after) : NULL;
+}
+
+cJSON *action_retry(Dashboard *dashboard, GHashTable *params, GError **error)
+{
+	const Repo *repo = dashboard->session->repo;
+	return set_going(repo, queue_retry(repo, param(params, "id", ""), error), error);
+}

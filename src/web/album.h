@@ -1,0 +1,16 @@
+/* `report`: the page together with every document that it could ask for. */
+#ifndef CRUCIBLE_WEB_ALBUM_H
+#define CRUCIBLE_WEB_ALBUM_H
+
+#include "web/dashboard.h"
+
+/* The charts share about this many columns, so that many series do not make a huge file. */
+#define ALBUM_COLUMNS 20000
+
+/*
+ * Of the `depth` latest measured commits of HEAD, or of all if that is 0. Jobs and games are this
+ * machine's own, and logs can hold secrets, so they are left out. The caller frees the HTML.
+ */
+char *album_html(Dashboard *dashboard, size_t depth, GError **error);
+
+#endif

@@ -1,0 +1,190 @@
+// The Bisect views: hunts and comparisons that are under way, and hunts that are over.
+import { act, address, app, capital, isReport, load } from "./app.js";
+import { h } from "./dom.js";
+import { badge, button, byline, commitLine, counted, delta, emptyState, heading, icon, panel, percent, rangeOf, scale, seriesAddress, table } from "./parts.js";
+
+/**
+ * @import { Action, Page } from "./app.js"
+ * @import { Culprit, Hunt, Hunts, Job, Progress, Search } from "./documents.js"
+ */
+
+const PHASES = ["sampling", "narrowing", "confirming"];
+const LIKELIEST_SHOWN = 5;
+
+/** @type {Record<string, string>} */
+const ENDINGS = {
+	running: "It stopped before its end, or is running in another clone.",
+	"no-change": "The two ends do not differ the wrong way.",
+	gradual: "The ends differ, but no one commit accounts for a threshold's worth.",
+	inconclusive: "Its budget was spent before the evidence settled.",
+	failed: "Builds or runs keep failing where the answer lies.",
+	cancelled: "It was cancelled. Hunting again goes on from where it stopped.",
+};
+
+/** The notes say "running" of any hunt that has not ended. @param {string} state */
+export const huntBadge = (state) => badge(state === "running" ? "unfinished" : state);
+
+/** @param {Job} job @returns {Action} */
+export const cancelAction = (job) => ({ label: "Cancel", run: () => act("cancel", { id: job.id }) });
+
+/** @param {string} phase */
+const phaseSteps = (phase) =>
+	h("ol.phases", null, PHASES.map((each, i) =>
+		h("li", { "aria-current": each === phase && "step" },
+			icon(each === phase ? "spinner" : i < PHASES.indexOf(phase) ? "check" : "dash"), capital(each))));
+
+/** @param {Search} search @returns {Progress["suspects"]} */
+function suspectsOf({ job, hunt }) {
+	const blamed = hunt?.culprits.map(({ commit, confidence }) => ({ commit, probability: confidence }));
+	const left = hunt?.suspects.map((commit) => ({ commit, probability: null }));
+	return job?.progress?.suspects ?? (blamed?.length ? blamed : left) ?? [];
+}
+
+/** @param {string} verdict @param {number} x @param {number} y */
+function probeMark(verdict, x, y) {
+	if (verdict === "bad") return h("path.probe.bad", { d: `M${x - 4} ${y - 4}l8 8m0-8-8 8` });
+	if (verdict === "good") return h("circle.probe.good", { cx: x, cy: y, r: 4.5 });
+	return h("path.probe", { d: `M${x - 4} ${y - 4}h8v8h-8z` });
+}
+
+/** The range from left to right: each probe at its value, and under it each suspect's probability. @param {Search} search @param {Hunt} hunt */
+function rangeChart(search, hunt) {
+	const { places = {}, size = 0 } = search;
+	const [left, right, top, middle, bottom] = [app.width < 600 ? 76 : 96, app.width - 24, 20, 116, 184];
+	const x = scale([0, size], [left, right]);
+	const probes = hunt.probes.filter((probe) => probe.commit in places);
+	const read = probes.filter((probe) => probe.value !== null).sort((a, b) => Number(a.value) - Number(b.value));
+	const extremes = read.length ? [read[0], read[read.length - 1]] : [];
+	const y = scale(extremes.length ? extremes.map((probe) => Number(probe.value)) : [0, 0], [middle - 12, top]);
+	const suspects = suspectsOf(search).filter((suspect) => suspect.commit in places);
+	const spots = suspects.map((suspect) => x(places[suspect.commit]));
+	const bar = Math.min(Math.max((right - left) / size - 2, 2), 18);
+	const tallest = Math.max(...suspects.map((suspect) => suspect.probability ?? 0));
+	const height = scale([0, tallest || 1], [1, bottom - middle - 20]);
+	const isWhole = suspects.length >= (search.job?.progress?.left ?? 0);
+	const [first, last] = isWhole ? [Math.min(...spots), Math.max(...spots)] : [left, right];
+	return h("svg.plot.still", { width: app.width, height: bottom + 30, role: "img", "aria-label": "The probes and suspects along the range" },
+		spots.length > 0 && h("rect.left", { x: first - bar / 2 - 2, y: top - 10, width: last - first + bar + 4, height: bottom - top + 10 }),
+		extremes.map((probe) => [
+			h("path.grid", { d: `M${left} ${y(Number(probe.value))}H${right}` }),
+			h("text.end", { x: left - 14, y: y(Number(probe.value)) + 4 }, probe.value_text),
+		]),
+		h("path.grid", { d: `M${left} ${bottom}H${right}` }),
+		tallest > 0 && h("text.end", { x: left - 14, y: bottom - height(tallest) + 8 }, percent(tallest)),
+		suspects.map(({ probability }, i) =>
+			h("rect.odds", { x: spots[i] - bar / 2, y: bottom - height(probability ?? 0), width: bar, height: height(probability ?? 0) })),
+		probes.map((probe) => h("g", null,
+			h("title", null, `${probe.commit.slice(0, 10)}: ${probe.verdict}`),
+			probeMark(probe.verdict, x(places[probe.commit]), probe.value === null ? middle : y(probe.value)))),
+		h("text", { x: left, y: bottom + 20 }, `${hunt.good.slice(0, 10)} (good)`),
+		h("text.end", { x: right, y: bottom + 20 }, `${hunt.bad.slice(0, 10)} (bad)`));
+}
+
+/** @param {Search} search */
+const likeliest = (search) =>
+	table(["Suspect.grow", ".wide", "Probability.number"], suspectsOf(search), ({ commit, probability }) => [
+		commitLine(commit),
+		probability !== null && h("span.meter", null, h("span", { style: `width:${100 * probability}%` })),
+		probability !== null && percent(probability),
+	], LIKELIEST_SHOWN);
+
+/** @param {Hunt} hunt */
+const costOf = ({ cost }) =>
+	cost.seconds > 0 &&
+	[counted(cost.builds, "build"), cost.games ? counted(cost.games, "game") : counted(cost.runs, "run"), cost.seconds_text].join(", ");
+
+/** @param {Job} job @param {number | undefined} size */
+const liveStatus = ({ progress, status, state }, size) =>
+	h("div.status", null,
+		progress && h("div.spread", null,
+			phaseSteps(progress.phase),
+			h("p", null, h("b", null, progress.left.toLocaleString("en")), size ? ` of ${counted(size, "commit")} left` : " left")),
+		h("p.muted", null, status ? capital(status) : state === "queued" && "It waits for a worker slot."));
+
+/** @param {Hunt} hunt */
+const ending = (hunt) =>
+	ENDINGS[hunt.state] && h("p.status", null, ENDINGS[hunt.state], " ",
+		hunt.job && !isReport && h("a", { href: address(`jobs/${hunt.job}`) }, `See the log of ${hunt.job}`));
+
+/** @param {Search} search @param {import("./dom.js").Child} title */
+export function searchPanel(search, title) {
+	const { job, hunt } = search;
+	const hasSuspects = suspectsOf(search).length > 0 && (job || !hunt?.culprits.length);
+	return panel(
+		[title, job ? badge(job.state) : hunt && huntBadge(hunt.state)],
+		[
+			job ? liveStatus(job, search.size) : hunt && ending(hunt),
+			hunt && Boolean(search.size) && rangeChart(search, hunt),
+			hasSuspects && likeliest(search),
+		],
+		job
+			? [job.seconds > 0 && job.seconds_text, h("a.button", { href: address(`jobs/${job.id}`) }, "Log"), button(cancelAction(job))]
+			: hunt && costOf(hunt));
+}
+
+/** @param {Culprit} culprit @param {string} better */
+export const culpritPanel = (culprit, better) =>
+	panel(["Culprit", delta(culprit, better)],
+		h("div.culprit-body", null,
+			h("div", null,
+				h("h3", null, commitLine(culprit.commit)),
+				h("p.muted", null, byline(culprit.commit)),
+				h("p", null, `${culprit.before_text} → ${culprit.after_text}`,
+					culprit.margin > 0 && h("span.muted", null, ` (the change is ± ${culprit.margin_text})`))),
+			culprit.diffstat && h("pre.diffstat", { tabindex: 0 }, culprit.diffstat)),
+		culprit.confidence !== null && `${percent(culprit.confidence)} confidence`);
+
+/** @param {Hunt} hunt */
+export const probesPanel = (hunt) =>
+	hunt.probes.length > 0 &&
+	panel("Probes", table(["Probe.grow", "Runs.number.wide", "Value.number", "Verdict"], hunt.probes, (probe) =>
+		[commitLine(probe.commit), probe.runs || "–", probe.value_text ?? "–", badge(probe.verdict)]));
+
+/** @param {Search} search */
+const searchTitle = ({ job, hunt }) =>
+	hunt ? h("a", { href: address(`bisect/${hunt.id}`) }, hunt.series) : job?.title;
+
+/** @param {Hunt[]} hunts */
+const pastHunts = (hunts) =>
+	table(["Series.name", "Result", "Culprit.grow.wide", "Cost.number.wide"], hunts, (hunt) => [
+		h("a.row", { href: address(`bisect/${hunt.id}`) }, hunt.series),
+		huntBadge(hunt.state),
+		hunt.culprits.length ? hunt.culprits.map(({ commit }) => commitLine(commit)) : h("span.muted", null, "None in ", rangeOf(hunt.good, hunt.bad)),
+		h("span.muted", null, costOf(hunt)),
+	]);
+
+/** @type {Page<Hunts>} */
+export const huntsPage = {
+	live: true,
+	load: () => load("hunts"),
+	title: () => "Bisect",
+	draw: ({ active, past, older }) => [
+		heading("Bisect", "Each hunt searches a suspect range for the commit that made a number worse."),
+		h("div.stack", null, active.map((search) => searchPanel(search, searchTitle(search)))),
+		past.length > 0 && panel("Past hunts", pastHunts(past), older > 0 && `${counted(older, "older hunt")} not shown`),
+		!active.length && !past.length && emptyState("No hunts yet", "Pick two commits on a timeline, or run:", "git crucible bisect SERIES --good REV"),
+	],
+};
+
+/** @type {Page<Search>} */
+export const huntPage = {
+	live: true,
+	load: ({ id }) => load("hunt", { id }),
+	title: () => `Hunt ${app.route.id}`,
+	actions: ({ job }) => (job ? [cancelAction(job)] : []),
+	draw(search) {
+		const { hunt } = search;
+		return [
+			heading(hunt?.series ?? "Hunt",
+				hunt && [`Hunt ${hunt.id} · ${hunt.platform} · ${hunt.strategy} · `, rangeOf(hunt.good, hunt.bad)],
+				hunt && [
+					h("a.button", { href: seriesAddress(hunt) }, "Timeline"),
+					hunt.regression && h("a.button", { href: address(`regressions/${hunt.regression}`) }, "Regression"),
+				]),
+			searchPanel(search, "Hunt"),
+			hunt?.culprits.map((culprit) => culpritPanel(culprit, hunt.better)),
+			hunt && probesPanel(hunt),
+			hunt?.command && panel("Recipe", h("pre.diffstat", null, hunt.command)),
+		];
+	},
+};

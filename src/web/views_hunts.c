@@ -1,0 +1,118 @@
+#include "web/views.h"
+
+#include <string.h>
+
+#include "base/containers.h"
+#include "view/documents.h"
+
+#define PAST_HUNTS 200
+
+static const HuntRecord *find_hunt(const Dashboard *dashboard, const char *id)
+{
+	ptr_array_each (const HuntRecord, hunt, dashboard->ledger->hunts)
+		if (!g_strcmp0(hunt->id, id))
+			return hunt;
+	return NULL;
+}
+
+static cJSON *hunt_row(const Dashboard *dashboard, const HuntRecord *hunt)
+{
+	const Regression *regression = ledger_get(dashboard->ledger, hunt->regression);
+	const Move *move = regression ? &regression->move : NULL;
+	cJSON *object =
+		document_hunt(hunt, move ? move->detected.value - move->baseline.value : NAN);
+	json_put_string(object, "regression", regression ? regression->id : NULL);
+	json_put_string(object, "good", hunt->good);
+	json_put_string(object, "bad", hunt->bad);
+	return object;
+}
+
+/* The commits that the hunt has something to say about. */
+static GHashTable *list_notable(const HuntRecord *hunt, const Job *job)
+{
+	GHashTable *notable = string_table_new(NULL);
+	array_each (ProbeRecord, probe, hunt->probes)
+		g_hash_table_add(notable, (char *)probe->commit);
+	array_each (Blame, blame, hunt->culprits)
+		g_hash_table_add(notable, (char *)blame->commit);
+	ptr_array_each (char, commit, hunt->suspects)
+		g_hash_table_add(notable, commit);
+	const cJSON *suspects = json_get(job ? job->progress : NULL, "suspects"), *suspect;
+	cJSON_ArrayForEach (suspect, suspects)
+		g_hash_table_add(notable, (char *)json_get_string(suspect, "commit", ""));
+	return notable;
+}
+
+/* "size" counts the range, and "places" says where in it each notable commit lies. */
+static bool put_places(cJSON *object, const HuntRecord *hunt, const Job *job, GError **error)
+{
+	g_autoptr(GPtrArray) range =
+		history_list(GIT_ARGS("--ignore-missing", "--topo-order", "--reverse", hunt->bad,
+				      "--not", hunt->good, "--"),
+			     NULL, error);
+	if (!range)
+		return false;
+	g_autoptr(GHashTable) notable = list_notable(hunt, job);
+	json_put_number(object, "size", range->len);
+	cJSON *places = json_put(object, "places", cJSON_CreateObject());
+	cJSON_AddItemToObject(places, hunt->good, json_number(0));
+	for (guint i = 0; i < range->len; i++)
+		if (g_hash_table_contains(notable, range->pdata[i]))
+			cJSON_AddItemToObject(places, range->pdata[i], json_number(i + 1));
+	return true;
+}
+
+cJSON *view_hunt_whole(const Dashboard *dashboard, const HuntRecord *hunt, const Job *job,
+		       GError **error)
+{
+	if (job)
+		hunt = find_hunt(dashboard, job->hunt);
+	g_autoptr(cJSON) object = cJSON_CreateObject();
+	json_put(object, "job", job ? view_job_row(job) : cJSON_CreateNull());
+	json_put(object, "hunt", hunt ? hunt_row(dashboard, hunt) : cJSON_CreateNull());
+	return !hunt || put_places(object, hunt, job, error) ? g_steal_pointer(&object) : NULL;
+}
+
+static bool is_search(const Job *job)
+{
+	return job->command && !job_is_over(job) &&
+	       (job->hunt || !strcmp(job->command[0], "bisect") ||
+		!strcmp(job->command[0], "compare"));
+}
+
+cJSON *view_hunts(Dashboard *dashboard, GHashTable *params G_GNUC_UNUSED, GError **error)
+{
+	g_autoptr(cJSON) object = cJSON_CreateObject();
+	g_autoptr(GPtrArray) jobs = dashboard_jobs(dashboard);
+	g_autoptr(GHashTable) shown = string_table_new(NULL);
+	cJSON *active = json_put(object, "active", cJSON_CreateArray());
+	ptr_array_each (const Job, job, jobs) {
+		if (!is_search(job))
+			continue;
+		cJSON *search = view_hunt_whole(dashboard, NULL, job, error);
+		if (!search)
+			return NULL;
+		cJSON_AddItemToArray(active, search);
+		if (job->hunt)
+			g_hash_table_add(shown, job->hunt);
+	}
+	cJSON *past = json_put(object, "past", cJSON_CreateArray());
+	guint count = 0;
+	ptr_array_each (const HuntRecord, hunt, dashboard->ledger->hunts)
+		if (!g_hash_table_contains(shown, hunt->id) && count++ < PAST_HUNTS)
+			cJSON_AddItemToArray(past, hunt_row(dashboard, hunt));
+	json_put_number(object, "older", count - MIN(count, PAST_HUNTS));
+	return g_steal_pointer(&object);
+}
+
+cJSON *view_hunt(Dashboard *dashboard, GHashTable *params, GError **error)
+{
+	const char *id = param(params, "id", "");
+	const HuntRecord *hunt = find_hunt(dashboard, id);
+	g_autoptr(Job) job = dashboard_active_job(dashboard, id);
+	if (hunt || job)
+		return view_hunt_whole(dashboard, hunt, job, error);
+	error_set(error, ERROR_INPUT,
+		  "there is no hunt '%s' in the notes; 'git crucible fetch' brings the team's", id);
+	return NULL;
+}

@@ -1,0 +1,22 @@
+# The dashboard: its library, the files that are built into it, and its tests.
+LDLIBS += -lcivetweb
+
+$(BUILD)/src/web/page.o: $(wildcard src/web/assets/*)
+
+.PHONY: check-web lint-web bench-dashboard
+
+tests/web/node_modules: tests/web/package.json
+	npm install --prefix tests/web --no-package-lock --no-audit --no-fund --ignore-scripts
+	@touch $@
+
+check-web: $(PROGRAM) $(ENGINES) tests/web/node_modules
+	$(WITH_PROGRAM) node --test-reporter=spec tests/web/page.test.js
+
+lint-web: tests/web/node_modules
+	tests/web/node_modules/.bin/eslint --config tests/web/eslint.config.js src/web tests/web
+	tests/web/node_modules/.bin/tsc --project tests/web
+
+bench: bench-dashboard
+
+bench-dashboard: $(PROGRAM) tests/web/node_modules
+	$(WITH_PROGRAM) tests/bench/dashboard
