@@ -11,6 +11,7 @@ INCLUDES := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) 2
 COMPILE = -std=c11 -D_GNU_SOURCE -Isrc $(INCLUDES) $(WARNINGS) $(CPPFLAGS) $(CFLAGS)
 LINK = $(LDFLAGS) -Wl,--as-needed $(shell pkg-config --libs $(LIBRARIES)) -lcsv -lm $(LDLIBS)
 
+CORES := $(shell getconf _NPROCESSORS_ONLN)
 SOURCES = $(wildcard src/*/*.c)
 ARCHIVE = $(BUILD)/libcrucible.a
 UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
@@ -26,6 +27,9 @@ all: $(PROGRAM)
 
 $(PROGRAM): $(BUILD)/git-crucible.o $(ARCHIVE)
 	$(CC) $(CFLAGS) -o $@ $^ $(LINK)
+
+# The program holds a copy of these.
+$(BUILD)/src/jobs/hooks.o: $(wildcard hooks/*)
 
 $(ARCHIVE): $(SOURCES:%.c=$(BUILD)/%.o)
 	$(RM) $@
@@ -46,7 +50,7 @@ libraries:
 
 test:
 	@tests/packages build test
-	@$(MAKE) --no-print-directory -j"$$(getconf _NPROCESSORS_ONLN)" all $(UNIT_TESTS)
+	@$(MAKE) --no-print-directory -j$(CORES) all $(UNIT_TESTS)
 	@$(MAKE) --no-print-directory check
 
 # The tests, without installing anything.
@@ -56,11 +60,11 @@ check-unit: $(UNIT_TESTS)
 	@for program in $^; do $$program || exit; done
 
 check-cli: $(PROGRAM)
-	$(WITH_PROGRAM) bats tests/cli
+	$(WITH_PROGRAM) bats --jobs $(CORES) --no-parallelize-within-files tests/cli
 
 demo demo-chess:
 	@tests/packages build
-	@$(MAKE) -s -j"$$(getconf _NPROCESSORS_ONLN)" all
+	@$(MAKE) -s -j$(CORES) all
 	@$(WITH_PROGRAM) tests/$@
 
 bench: $(PROGRAM) $(SIMULATOR)
@@ -69,6 +73,9 @@ bench: $(PROGRAM) $(SIMULATOR)
 	$(WITH_PROGRAM) tests/bench/timings
 	$(WITH_PROGRAM) tests/bench/overhead
 	$(WITH_PROGRAM) tests/bench/commands
+	$(WITH_PROGRAM) tests/bench/sharing
+	$(WITH_PROGRAM) tests/bench/importing
+	$(WITH_PROGRAM) tests/bench/scheduling
 	tests/bench/matches $(FASTCHESS)
 
 # Test programs that have rules of their own.

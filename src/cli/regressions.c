@@ -5,46 +5,62 @@
 #include "cli/present.h"
 #include "view/reasons.h"
 
-static void add_finding(Table *table, const Regression *lead)
+static const char *describe_finding(Output *out, const Regression *lead)
 {
 	const HuntRecord *hunt = regression_group_hunt(lead);
-	g_autoptr(GString) text = g_string_new("");
+	const char *state = !hunt                         ? NULL
+			    : hunt->state == HUNT_RUNNING ? "unfinished"
+							  : hunt_state_names[hunt->state];
+	if (!lead->culprits->len)
+		return hunt ? out_keep(out, g_strconcat("hunt: ", state, NULL)) : "not hunted";
+	GString *text = g_string_append(g_string_new("culprit"), text_plural(lead->culprits->len));
 	array_each (Blame, blame, lead->culprits)
 		g_string_append_printf(text, " " SHORT_ID, blame->commit);
-	if (text->len && hunt && hunt->state != HUNT_FOUND)
-		g_string_append_printf(text, ", then hunt: %s", hunt_state_names[hunt->state]);
-	if (text->len)
-		table_cell(table, STYLE_PLAIN, "culprit%s%s", text_plural(lead->culprits->len),
-			   text->str);
-	else if (hunt)
-		table_cell(table, STYLE_DIM, "hunt: %s",
-			   hunt->state == HUNT_RUNNING ? "unfinished"
-						       : hunt_state_names[hunt->state]);
-	else
-		table_cell(table, STYLE_DIM, "not hunted");
+	if (hunt && hunt->state != HUNT_FOUND)
+		g_string_append_printf(text, ", then hunt: %s", state);
+	return out_keep(out, g_string_free(text, FALSE));
+}
+
+/* Only the first of a group gives the range and the finding. */
+static void add_row(Output *out, Table *table, const Regression *lead, bool first,
+		    bool with_platform)
+{
+	const Move *move = &lead->move;
+	bool resolved = lead->decision.resolved;
+	table_cell(table, STYLE_ID, "%s", lead->id);
+	table_cell(table, resolved ? STYLE_DIM : STYLE_BAD, "%s", resolved ? "resolved" : "open");
+	table_cell(table, STYLE_BOLD, "%s", move->series.name);
+	table_cell(table, STYLE_DIM, "%s", with_platform ? move->series.platform : "");
+	table_cell(
+		table, STYLE_PLAIN, "%s",
+		present_change(out, move->baseline.value, move->detected.value, move->series.unit));
+	table_cell(table, first ? STYLE_PLAIN : STYLE_DIM, "%s",
+		   first ? present_range(out, move) : "the same");
+	table_cell(table, lead->culprits->len ? STYLE_PLAIN : STYLE_DIM, "%s",
+		   first ? describe_finding(out, lead) : "");
 }
 
 static void print_text(Output *out, const GPtrArray *list)
 {
-	bool one_platform = true;
-	ptr_array_each (const Regression, lead, list)
-		one_platform &= lead->move.series.platform ==
-				((Regression *)list->pdata[0])->move.series.platform;
-	Table table = table_new("lllllll");
-	ptr_array_each (const Regression, lead, list) {
-		const Move *move = &lead->move;
-		bool resolved = lead->decision.resolved;
-		table_cell(&table, STYLE_ID, "%s", lead->id);
-		table_cell(&table, resolved ? STYLE_DIM : STYLE_BAD, "%s",
-			   resolved ? "resolved" : "open");
-		table_cell(&table, STYLE_BOLD, "%s", move->series.name);
-		table_cell(&table, STYLE_DIM, "%s", one_platform ? "" : move->series.platform);
-		table_cell(&table, STYLE_PLAIN, "%s",
-			   present_change(out, move->baseline.value, move->detected.value,
-					  move->series.unit));
-		table_cell(&table, STYLE_PLAIN, "%s", present_range(out, move));
-		add_finding(&table, lead);
+	bool several_platforms = false;
+	g_autoptr(GPtrArray) groups = ptr_array_owning(g_ptr_array_unref);
+	g_autoptr(GHashTable) by_key = string_table_owning(NULL);
+	ptr_array_each (Regression, lead, list) {
+		several_platforms |= lead->move.series.platform !=
+				     ((Regression *)list->pdata[0])->move.series.platform;
+		char *key = g_strconcat(lead->decision.resolved ? "resolved" : "",
+					present_range(out, &lead->move),
+					describe_finding(out, lead), NULL);
+		GPtrArray *group = g_hash_table_lookup(by_key, key);
+		if (!group)
+			g_ptr_array_add(groups, group = g_ptr_array_new());
+		g_hash_table_insert(by_key, key, group);
+		g_ptr_array_add(group, lead);
 	}
+	Table table = table_new("lllllll");
+	ptr_array_each (const GPtrArray, group, groups)
+		for (guint i = 0; i < group->len; i++)
+			add_row(out, &table, group->pdata[i], i == 0, several_platforms);
 	out->paged = true;
 	out_table(out, "", &table);
 }

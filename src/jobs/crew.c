@@ -15,7 +15,7 @@
 /* A task that has cost so many workers, or so many that never came up, is the end of it. */
 #define MOST_LOSSES 3
 
-#define LEAVE_SECONDS 2
+#define LEAVE_SECONDS 10
 #define LAST_WORDS_BYTES 2048
 #define CHUNK_BYTES 65536
 
@@ -78,11 +78,13 @@ static void dismiss_all(const Crew *crew)
 			kill(-member->child.pid, SIGTERM);
 	}
 	double deadline = clock_seconds() + LEAVE_SECONDS;
+	/* Its output ends only when the launcher has gone too, and not just the shell above that. */
 	ptr_array_each (Member, member, crew->members) {
-		while (clock_seconds() < deadline &&
-		       !resident_has_exited(&member->child, &(ProcessResult){ 0 })) {
-			poll(&(struct pollfd){ interrupt_wake_fd(), POLLIN }, 1, 100);
-			interrupt_wake_clear();
+		struct pollfd out = { member->child.out, POLLIN };
+		while (clock_seconds() < deadline && !(out.revents & POLLHUP)) {
+			poll(&out, 1, 100);
+			resident_read_tail(member->child.out, NULL, 0);
+			resident_read_tail(member->child.err, NULL, 0);
 		}
 	}
 }

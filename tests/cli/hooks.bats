@@ -246,7 +246,7 @@ pre-push origin refs/heads/main $(id HEAD) refs/heads/main $(id c0)"
 	(cd ../repo && configure '[experiment "app"]' 'build = touch $T/theirs' && commit 200 -a && git push -q origin main)
 	mkdir -p .git/crucible/locks
 	flock .git/crucible/locks/worker sh -c 'git commit -q --allow-empty -m mine && git pull -q --no-edit'
-	git crucible hook work && settle
+	git crucible work && settle
 	same "$(builds)" 0
 	crucible 0 log
 	says 'the recipe has changed since'

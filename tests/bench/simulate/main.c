@@ -8,6 +8,7 @@
 
 #include "base/containers.h"
 #include "methods.h"
+#include "workers.h"
 
 /* The fewest runs that finding one step 97% of the time can take, per (noise/step)^2 ln(commits).
  */
@@ -58,7 +59,7 @@ static const Scenario scenarios[] = {
 	{ "elo-800", { 800 }, .engine = true },
 	{ "elo-gains", { 40 }, .slope = -20, .wander = .5, .engine = true },
 	{ "elo-two", { 40, 30 }, .engine = true },
-	{ "elo-gradual", .slope = 40, .engine = true },
+	{ "elo-gradual", .slope = 40, .engine = true, .most_hunts = 20 },
 	{ "elo-none", .engine = true },
 };
 
@@ -75,7 +76,8 @@ static const struct {
 
 static int usual_hunts(const Scenario *scenario, size_t method)
 {
-	return scenario->engine ? methods[method].engine_hunts : methods[method].hunts;
+	int hunts = scenario->engine ? methods[method].engine_hunts : methods[method].hunts;
+	return scenario->most_hunts ? MIN(hunts, scenario->most_hunts) : hunts;
 }
 
 typedef struct {
@@ -201,6 +203,8 @@ int main(int argc, char **argv)
 		return 2;
 	}
 	print_table(&options, argv + 1);
+	if (is_wanted("workers", argv + 1))
+		print_wall_times(options.seed);
 	g_free(options.method);
 	return 0;
 }

@@ -2,11 +2,19 @@
 #ifndef CRUCIBLE_SIMULATE_METHODS_H
 #define CRUCIBLE_SIMULATE_METHODS_H
 
+#include "hunt/hunt.h"
+#include "stats/elo.h"
 #include "world.h"
 
 /* Every method is stopped here, and counted as inconclusive. */
 #define MOST_RUNS 4000
 #define MOST_GAMES 1000000
+
+/* Node 0 is the newest commit. */
+Graph *straight_graph(int commits);
+
+/* Plays them, and tells the hunt. `scores` are by the newer node, then the older. */
+void play_pairs(Hunt *hunt, World *world, Score *scores, int node, int against, int pairs);
 
 /* The real hunt module. */
 void hunt_adaptively(World *world, Outcome *outcome);

@@ -12,8 +12,7 @@ static double processor_seconds(void)
 	return now.tv_sec + now.tv_nsec * 1e-9;
 }
 
-/* Node 0 is the newest commit. */
-static Graph *straight_graph(int commits)
+Graph *straight_graph(int commits)
 {
 	Graph *graph = graph_new();
 	for (int parent = 1; parent <= commits + 1; parent++)
@@ -32,15 +31,13 @@ static const HuntStatus *decide(Hunt *hunt, Outcome *outcome)
 	return status;
 }
 
-/* `scores` are by the newer node, then the older. */
-static void play_batch(Hunt *hunt, const HuntStatus *status, World *world, Score *scores)
+void play_pairs(Hunt *hunt, World *world, Score *scores, int node, int against, int pairs)
 {
 	int commits = world->scenario.commits;
-	Score *score = &scores[status->next * (commits + 1) + status->against];
-	for (int i = 0; i < status->batch; i++)
-		score->pairs[world_play(world, commits - status->next,
-					commits - status->against)]++;
-	Difference difference = { status->next, status->against, .runs = (int)score_pairs(score) };
+	Score *score = &scores[node * (commits + 1) + against];
+	for (int i = 0; i < pairs; i++)
+		score->pairs[world_play(world, commits - node, commits - against)]++;
+	Difference difference = { node, against, .runs = (int)score_pairs(score) };
 	difference.value = score_evidence(score, &difference.variance);
 	hunt_observe_difference(hunt, difference);
 }
@@ -67,7 +64,7 @@ static void hunt_with(Strategy strategy, double confidence, World *world, Outcom
 	while (status->state == HUNT_RUNNING && world->runs < (scores ? MOST_GAMES : MOST_RUNS)) {
 		int node = status->next;
 		if (scores)
-			play_batch(hunt, status, world, scores);
+			play_pairs(hunt, world, scores, node, status->against, status->batch);
 		else
 			hunt_observe(hunt, (Reading){ node, world_run(world, commits - node), 1 });
 		status = decide(hunt, outcome);

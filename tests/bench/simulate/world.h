@@ -34,6 +34,7 @@ typedef struct {
 	double bursts;     /* the mean length, in runs, of a load and of the pause after it */
 	double cold;       /* the first run of a build is slower by up to this */
 	bool engine;       /* a run is a pair of games, and sizes are losses of Elo */
+	int most_hunts;    /* of a row that is slow to simulate */
 } Scenario;
 
 typedef struct {

@@ -1,0 +1,95 @@
+#!/usr/bin/env bats
+# The `report` executor, with a harness that prints Go's format.
+
+load helpers
+
+# harness [LINE...]: sort and sort/8 take as long as `level` says, hash does not change, and
+# fresh exists from level 200 on. Each run notes the benchmarks that it ran in $T/ran.
+harness() {
+	cat >"$T/harness" <<-'SCRIPT'
+		level=$(cat level)
+		printf 'Benchmark%s\n' "Sort 10 $level ns/op $((100000 / level)) MB/s" "Sort/8 10 $((2 * level)) ns/op" \
+			'Hash 10 5 ns/op' "$([ "$level" -lt 200 ] || echo 'Fresh 1 1 ns/op')" |
+			while read -r name rest; do
+				if [ -n "$rest" ] && echo "$name" | grep -qE "${1-.}"; then
+					echo "$name" >>"$T/ran"
+					echo "$name $rest"
+				fi
+			done
+	SCRIPT
+	printf '%s\n' '[experiment "app"]' "build = $BUILD" '[summary "app/micro"]' 'executor = report' \
+		"run = sh $T/harness" 'format = go' "$@" >.crucible
+}
+
+@test "one hunt's builds serve every benchmark that regressed, each in its own direction" {
+	levels 21x100 12x200
+	harness 'filter = {regex}'
+	crucible 0 run --rev c0 --json
+	json '.measurements | map(.better) | sort' '["higher","lower","lower","lower"]'
+	crucible 0 run
+	same "$(grep -c "^culprit $(id c21)" <<<"$output")" 1
+	prints 'the same goes for:'
+	[ "$(builds)" -le 9 ]
+	same "$(grep -c Hash "$T/ran")" 2
+	crucible 0 regressions --json
+	json '[length, (map(.culprits[].commit) | unique)]' "[3,[\"$(id c21)\"]]"
+	crucible 0 regressions
+	same "$(grep -c "$(id --short=10 c21)" <<<"$output")" 1
+	crucible 0 run --rev c31..c32
+	[ "$(builds)" -le 9 ]
+}
+
+@test "bisect takes a benchmark, a whole report or a regression, with or without a config" {
+	levels 3x100 3x200
+	harness
+	crucible 0 bisect app/micro/BenchmarkSort/8 --good c0 --json
+	culprits c3
+	crucible 1 bisect app/micro/BenchmarkNone --good c0
+	prints "reports no 'app/micro/BenchmarkNone'"
+	crucible 2 bisect app/micro
+	says 'give --good'
+	rm .crucible
+	crucible 0 bisect --report "sh $T/harness" --format go --good c0 --json
+	json '[., .group[]] | map(.culprits[].commit) | [length, unique]' "[3,[\"$(id c3)\"]]"
+	crucible 0 bisect "$(jq -r .regression <<<"$output")" --report "sh $T/harness" --format go --json
+	culprits c3
+}
+
+@test "hunting one regression of a report hunts those over the same range" {
+	levels 3x100 3x200
+	harness
+	git crucible run --rev c0
+	git crucible run --no-bisect
+	crucible 0 bisect "$(first_regression)" --json
+	json '.group | map(.state)' '["found","found"]'
+}
+
+@test "globs set thresholds, for benchmarks and for added numbers" {
+	levels 100 150
+	harness 'threshold = 1%' '[summary "app/micro/*Sort*"]' 'threshold = 90%' \
+		'[summary "app/micro/BenchmarkSort/8"]' 'threshold = 10%' '[summary "ext/*"]' 'better = higher'
+	git crucible run --rev c0
+	crucible 0 run --no-bisect --json
+	json '.regressions | map(.series)' '["app/micro/BenchmarkSort/8"]'
+	crucible 0 add ext/speed 5 --json
+	json .better higher
+	crucible 0 retract app/micro/BenchmarkSort --json
+	json 'map(.series)' '["app/micro/BenchmarkSort"]'
+}
+
+@test "reports are read from the files that the run wrote, and compare takes what both sides have" {
+	levels 100 200
+	echo 'BenchmarkStale 1 1 ns/op' >old.txt
+	git add old.txt && git commit -qm stale
+	harness 'file = *.txt'
+	sed -i 's|/harness$|& >new.txt|' .crucible
+	crucible 1 compare c0 HEAD --json
+	json '.series | map(.verdict)' '["same","worse","worse","worse"]'
+	says 'only one side has: 1'
+	harness 'file = *.txt'
+	crucible 3 run
+	says "wrote no file that matches '*.txt'"
+	harness 'filter = -run'
+	crucible 2 run
+	says '{regex}'
+}
