@@ -29,6 +29,10 @@ static const Subcommand commands[] = {
 	  cmd_resolve },
 	{ "reopen", "REGRESSION [OPTION...]", "open a resolved regression again", cmd_reopen },
 	{ "retract", "SERIES [OPTION...]", "withdraw a commit's measurement", cmd_retract },
+	{ "annotate", "[BASE..HEAD] [OPTION...]", "report what a range did, for a code review",
+	  cmd_annotate },
+	{ "webhook", "test|flush [NAME] [OPTION...]", "try an endpoint, or send what is waiting",
+	  cmd_webhook },
 };
 
 static void print_usage(FILE *to)

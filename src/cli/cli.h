@@ -66,6 +66,8 @@ bool cli_check_reason(const char *reason, GError **error);
 	"'git fetch --unshallow' gets the rest"
 
 bool cmd_add(Cli *cli, GError **error);
+bool cmd_annotate(Cli *cli, GError **error);
+bool cmd_webhook(Cli *cli, GError **error);
 bool cmd_bisect(Cli *cli, GError **error);
 bool cmd_compare(Cli *cli, GError **error);
 bool cmd_init(Cli *cli, GError **error);
