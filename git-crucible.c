@@ -33,6 +33,8 @@ static const Subcommand commands[] = {
 	  cmd_annotate },
 	{ "webhook", "test|flush [NAME] [OPTION...]", "try an endpoint, or send what is waiting",
 	  cmd_webhook },
+	{ "import", "[FILE...] [OPTION...]", "record the results of another tool", cmd_import },
+	{ "export", "[SERIES...] [OPTION...]", "write out measurements or games", cmd_export },
 };
 
 static void print_usage(FILE *to)

@@ -1,11 +1,15 @@
 /*
- * Numbers with units. Sizes, durations and their rates ("MB/s", "ns/op") convert and scale;
- * any other unit equals only itself. A unit is never NULL: "" means none.
+ * Numbers with units. Sizes, durations and their rates ("MB/s", "ns/op") convert and scale,
+ * and so does the period of any rate ("ops/ms"); any other unit equals only itself. A unit is never
+ * NULL: "" means none.
  */
 #ifndef CRUCIBLE_BASE_UNITS_H
 #define CRUCIBLE_BASE_UNITS_H
 
 #include "base/error.h"
+
+/* A scale whose zero is arbitrary. */
+#define ELO_UNIT "Elo"
 
 typedef struct {
 	double value;
@@ -23,6 +27,11 @@ double quantity_in(Quantity quantity, const char *unit);
 
 bool unit_converts(const char *from, const char *to);
 bool unit_is_known(const char *unit);
+bool unit_is_rate(const char *unit);     /* "MB/s", "ops/ms" */
+bool unit_is_duration(const char *unit); /* "ms", "ns/op" */
+
+/* One unit for all that convert to each other: "B/s" for "MB/min". The caller frees it. */
+char *unit_base(const char *unit);
 
 /* For messages: the unit, or "plain numbers". */
 const char *unit_describe(const char *unit);
@@ -47,5 +56,8 @@ char *unit_format_change(double before, double after, const char *unit);
 
 /* (after - before) / |before|, which is not finite when `before` is 0 and `after` is not. */
 double relative_change(double before, double after);
+
+/* The same, or NaN if ratios mean nothing in that unit. */
+double unit_relative_change(double before, double after, const char *unit);
 
 #endif
