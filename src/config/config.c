@@ -270,9 +270,14 @@ static bool read_text(const char *path, char **text, GError **error)
 
 Config *config_load(const Repo *repo, GError **error)
 {
-	g_autoptr(Config) config = config_new();
 	g_autofree char *path =
 		repo->work_tree ? g_build_filename(repo->work_tree, CONFIG_FILE, NULL) : NULL;
+	return config_load_file(path, error);
+}
+
+Config *config_load_file(const char *path, GError **error)
+{
+	g_autoptr(Config) config = config_new();
 	g_autofree char *text = NULL;
 	config->present = path && g_file_test(path, G_FILE_TEST_EXISTS);
 	if (!config->present)

@@ -23,6 +23,9 @@ Config *config_new(void);
 /* Without the file, the config is empty. Errors give the file, the key and the fix. */
 Config *config_load(const Repo *repo, GError **error);
 
+/* The same from any file. `path` may be NULL. */
+Config *config_load_file(const char *path, GError **error);
+
 void config_free(Config *config);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Config, config_free)
 
