@@ -1,0 +1,273 @@
+#include "cli/cli.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "base/containers.h"
+#include "base/interrupt.h"
+#include "base/limits.h"
+#include "base/text.h"
+#include "cli/flags.h"
+#include "jobs/reviewing.h"
+#include "publish/escape.h"
+#include "publish/forge.h"
+#include "publish/markdown.h"
+#include "publish/marks.h"
+#include "publish/prose.h"
+
+#define LABEL_BYTES 64
+#define SUMMARY_BYTES MIB /* of one step, on GitHub */
+#define LEAST_SUMMARY_BYTES 2000
+
+typedef enum { AS_TEXT, AS_MARKDOWN, AS_GITHUB, AS_GITLAB, AS_SARIF, AS_RDJSONL, AS_GERRIT } Form;
+
+static const char *const form_names[] = { "text",  "markdown", "github", "gitlab",
+					  "sarif", "rdjsonl",  "gerrit", NULL };
+
+typedef struct {
+	char *format, *label, *jobs;
+	gboolean run, sync, post, check, strict;
+	Form form;
+	Ci ci;
+} Wish;
+
+static void wish_release(Wish *wish)
+{
+	g_free(wish->format);
+	g_free(wish->label);
+	g_free(wish->jobs);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Wish, wish_release)
+
+/* What builds print, and the names of series, end up in a log that the runner obeys. */
+static void say_inertly(void *data, Say kind, const char *text)
+{
+	g_autofree char *inert = escape_log(text);
+	progress_say(data, kind, inert);
+}
+
+static char *quote_for_log(const char *text)
+{
+	g_autofree char *line = escape_line(text, LIMIT_NAME_BYTES);
+	return escape_log(line);
+}
+
+static void print_culprits(Output *out, const Effect *effect)
+{
+	array_each (Culprit, culprit, effect->culprits) {
+		g_autofree char *name = quote_for_log(effect->move.series.name);
+		g_autofree char *line = prose_culprit(effect, culprit, true, quote_for_log);
+		out_line(out, "  culprit of %s: %s", name, line);
+	}
+}
+
+static void print_section(Output *out, const Review *review, Outcome outcome)
+{
+	Style style = outcome == OUTCOME_REGRESSED  ? STYLE_BAD
+		      : outcome == OUTCOME_IMPROVED ? STYLE_GOOD
+						    : STYLE_PLAIN;
+	Table table = table_new("lrrrrl");
+	out_blank(out);
+	out_text(out, STYLE_BOLD, "%s", prose_heading(outcome));
+	out_blank(out);
+	ptr_array_each (const Effect, effect, review->effects) {
+		g_auto(GStrv) cells =
+			effect->outcome == outcome ? prose_cells(review, effect, quote_for_log) : NULL;
+		for (int cell = 0; cells && cell < CELLS; cell++)
+			table_cell(&table, cell == CELL_CHANGE ? style : STYLE_PLAIN, "%s%s",
+				   cell == CELL_HEAD ? "-> " : "", cells[cell]);
+	}
+	out_table(out, "  ", &table);
+	ptr_array_each (const Effect, effect, review->effects)
+		if (effect->outcome == outcome)
+			print_culprits(out, effect);
+}
+
+static void print_text(Output *out, const Review *review)
+{
+	out_line(out, "%s: %s", out_keep(out, prose_range(review)),
+		 out_keep(out, prose_headline(review)));
+	for (int outcome = 0; outcome < OUTCOME_KINDS; outcome++)
+		if (review->counts[outcome])
+			print_section(out, review, outcome);
+	bool blamed = false;
+	ptr_array_each (const Effect, effect, review->effects)
+		blamed |= effect->culprits->len > 0;
+	if (blamed) {
+		out_blank(out);
+		out_line(out, PROSE_PIN_CAVEAT);
+	}
+}
+
+/* Takes the text. */
+static void print_lines(Output *out, char *text)
+{
+	out_block(out, "", g_strchomp(text));
+	g_free(text);
+}
+
+/* Earlier commands of the step may have used some of its room. */
+static bool append_summary(const Review *review, const char *label, GError **error)
+{
+	const char *path = g_getenv("GITHUB_STEP_SUMMARY");
+	struct stat status = { 0 };
+	if (!path || !*path)
+		return true;
+	stat(path, &status);
+	if ((size_t)status.st_size > SUMMARY_BYTES - LEAST_SUMMARY_BYTES)
+		return error_fail(error, ERROR_INPUT, "the job summary of this step is full");
+	g_autofree char *text =
+		markdown_render(review, label, SUMMARY_BYTES - (size_t)status.st_size - 1);
+	FILE *file = fopen(path, "ae");
+	bool written = file && fprintf(file, "\n%s", text) >= 0;
+	return (file && !fclose(file) && written) || error_fail_errno(error, "write to", path);
+}
+
+static void print_review(Cli *cli, const Wish *wish, const Review *review)
+{
+	static char *(*const renderers[])(const Review *, const char *) = {
+		[AS_GITHUB] = marks_github,   [AS_GITLAB] = marks_gitlab, [AS_SARIF] = marks_sarif,
+		[AS_RDJSONL] = marks_rdjsonl, [AS_GERRIT] = marks_gerrit,
+	};
+	Output *out = &cli->out;
+	g_autoptr(GError) failure = NULL;
+	if (cli->json) {
+		g_autoptr(cJSON) document = review_document(review);
+		print_lines(out, escape_log_json(out_keep(out, json_print(document))));
+	} else if (wish->form == AS_TEXT) {
+		print_text(out, review);
+	} else if (wish->form == AS_MARKDOWN) {
+		char *text = markdown_render(review, wish->label, LIMIT_COMMENT_BYTES);
+		print_lines(out, escape_log(out_keep(out, text)));
+	} else {
+		print_lines(out, renderers[wish->form](review, wish->label));
+	}
+	output_flush(out);
+	if (wish->form == AS_GITHUB && !append_summary(review, wish->label, &failure))
+		session_say(&cli->session, SAY_WARNING, "%s", failure->message);
+}
+
+/* A lack of permission is the lot of every fork, and no failure. */
+static void report_posting(Cli *cli, const char *what, const GError *failure)
+{
+	if (!failure)
+		return;
+	session_say(&cli->session, SAY_WARNING, "cannot post the %s: %s", what, failure->message);
+	if (!error_is(failure, ERROR_INPUT))
+		cli->status = EXIT_BROKEN;
+}
+
+static void post(Cli *cli, const Forge *forge, const Review *review)
+{
+	g_autoptr(GError) of_comment = NULL;
+	g_autoptr(GError) of_status = NULL;
+	forge_comment(forge, review, &of_comment);
+	report_posting(cli, "comment", of_comment);
+	if (forge->ci->token)
+		forge_status(forge, review, &of_status);
+	report_posting(cli, "commit status", of_status);
+}
+
+static bool conclude(Cli *cli, const Wish *wish, const Review *review, GError **failure,
+		     GError **error)
+{
+	bool gated = wish->check || wish->strict;
+	if (review->cut)
+		session_say(&cli->session, SAY_WARNING, SHALLOW_WARNING);
+	if (review->counts[OUTCOME_UNMEASURED] || !review->effects->len)
+		session_say(&cli->session, SAY_NOTICE, "%s",
+			    wish->run ? "some series are still not measured"
+				      : "'git crucible fetch' brings what others have measured, and "
+					"'annotate --run' measures the rest");
+	if (*failure && !(gated && review->gate == GATE_FAILED)) {
+		g_propagate_error(error, g_steal_pointer(failure));
+		return false;
+	}
+	if (*failure)
+		session_say(&cli->session, SAY_WARNING, "%s", (*failure)->message);
+	if (gated && review->gate == GATE_FAILED)
+		cli->status = EXIT_NEGATIVE;
+	return !gated || review->gate != GATE_UNKNOWN ||
+	       error_fail(error, ERROR_INPUT, "the range cannot be checked: %s",
+			  review->cut ? "its history is cut" : "no series is measured at both ends");
+}
+
+static bool check_wish(const Cli *cli, Wish *wish, GError **error)
+{
+	const char *label = wish->label;
+	int form = text_index(form_names, wish->format ? wish->format : "text");
+	if (form < 0)
+		return error_fail(error, ERROR_INPUT, "unknown format '%s'; did you mean '%s'?",
+				  wish->format, text_nearest(form_names, wish->format));
+	wish->form = form;
+	if (cli->json && wish->format)
+		return error_fail(error, ERROR_INPUT, "--json is a format too; give one of the two");
+	if (label && (!*label || strlen(label) > LABEL_BYTES || strstr(label, "--") ||
+		      label[strspn(label, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._-")]))
+		return error_fail(error, ERROR_INPUT,
+				  "'%.80s' cannot be a label; use up to %d letters, digits, dots "
+				  "and single dashes",
+				  label, LABEL_BYTES);
+	/* With a range and nothing to post, the job's own request does not matter. */
+	if (!ci_detect(&wish->ci, cli->args[0] && !wish->post ? NULL : error) &&
+	    (!cli->args[0] || wish->post))
+		return false;
+	return !wish->run || !wish->ci.privileged ||
+	       error_fail(error, ERROR_INPUT,
+			  "--run would build a fork's code with this repository's secrets at hand; "
+			  "run the job on 'pull_request', not 'pull_request_target'");
+}
+
+static bool run_missing(Cli *cli, const Wish *wish, Reviewing *reviewing, GError **error)
+{
+	g_autoptr(Runner) runner = runner_new(&cli->session);
+	runner->jobs = wish->jobs;
+	interrupt_defer();
+	return reviewing_run(reviewing, runner, error);
+}
+
+static bool annotate(Cli *cli, const Wish *wish, GError **error)
+{
+	Session *session = &cli->session;
+	Forge forge = { &wish->ci, .label = wish->label };
+	g_auto(Reviewing) reviewing = { .query.strict = wish->strict };
+	if ((wish->post && !http_settings(session->repo, &forge.http, error)) ||
+	    !reviewing_begin(&reviewing, session, cli->args[0], &wish->ci,
+			     wish->run || wish->sync || wish->ci.service, error) ||
+	    (wish->run && !run_missing(cli, wish, &reviewing, error)))
+		return false;
+	g_autoptr(Review) review = review_load(session->repo, session->store, &reviewing.query, error);
+	if (!review)
+		return false;
+	print_review(cli, wish, review);
+	if (wish->post)
+		post(cli, &forge, review);
+	return conclude(cli, wish, review, &reviewing.failure, error);
+}
+
+bool cmd_annotate(Cli *cli, GError **error)
+{
+	g_auto(Wish) wish = { 0 };
+	const GOptionEntry options[] = {
+		OPTION_STRING("format", 0, &wish.format, "FORMAT",
+			      "text, markdown, github, gitlab, sarif, rdjsonl or gerrit"),
+		OPTION_FLAG("run", 0, &wish.run, "first measure and hunt what is missing"),
+		OPTION_FLAG("sync", 0, &wish.sync, "fetch the notes first, and push them after"),
+		OPTION_FLAG("post", 0, &wish.post, "keep a comment on the pull or merge request"),
+		OPTION_STRING("label", 0, &wish.label, "NAME", "tell this job's review from others'"),
+		OPTION_FLAG("check", 0, &wish.check, "exit with 1 on an open regression"),
+		OPTION_FLAG("strict", 0, &wish.strict,
+			    "the same, and on a series that is suspected or not measured"),
+		OPTION_JOBS(&wish.jobs),
+		{ 0 },
+	};
+	cli->session.say = say_inertly;
+	if (cli_parse(cli, &(Syntax){ options, .most = 1, .needs_config = true }, error) &&
+	    check_wish(cli, &wish, error) && annotate(cli, &wish, error))
+		return true;
+	if (*error) {
+		g_autofree char *raw = (*error)->message;
+		(*error)->message = escape_log(raw);
+	}
+	return false;
+}
