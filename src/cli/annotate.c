@@ -54,7 +54,7 @@ static char *quote_for_log(const char *text)
 
 static void print_culprits(Output *out, const Effect *effect)
 {
-	array_each (Culprit, culprit, effect->culprits) {
+	array_each (Blamed, culprit, effect->culprits) {
 		g_autofree char *name = quote_for_log(effect->move.series.name);
 		g_autofree char *line = prose_culprit(effect, culprit, true, quote_for_log);
 		out_line(out, "  culprit of %s: %s", name, line);
@@ -71,8 +71,9 @@ static void print_section(Output *out, const Review *review, Outcome outcome)
 	out_text(out, STYLE_BOLD, "%s", prose_heading(outcome));
 	out_blank(out);
 	ptr_array_each (const Effect, effect, review->effects) {
-		g_auto(GStrv) cells =
-			effect->outcome == outcome ? prose_cells(review, effect, quote_for_log) : NULL;
+		g_auto(GStrv) cells = effect->outcome == outcome
+					      ? prose_cells(review, effect, quote_for_log)
+					      : NULL;
 		for (int cell = 0; cells && cell < CELLS; cell++)
 			table_cell(&table, cell == CELL_CHANGE ? style : STYLE_PLAIN, "%s%s",
 				   cell == CELL_HEAD ? "-> " : "", cells[cell]);
@@ -176,9 +177,10 @@ static bool conclude(Cli *cli, const Wish *wish, const Review *review, GError **
 		session_say(&cli->session, SAY_WARNING, SHALLOW_WARNING);
 	if (review->counts[OUTCOME_UNMEASURED] || !review->effects->len)
 		session_say(&cli->session, SAY_NOTICE, "%s",
-			    wish->run ? "some series are still not measured"
-				      : "'git crucible fetch' brings what others have measured, and "
-					"'annotate --run' measures the rest");
+			    wish->run
+				    ? "some series are still not measured"
+				    : "'git crucible fetch' brings what others have measured, and "
+				      "'annotate --run' measures the rest");
 	if (*failure && !(gated && review->gate == GATE_FAILED)) {
 		g_propagate_error(error, g_steal_pointer(failure));
 		return false;
@@ -189,7 +191,8 @@ static bool conclude(Cli *cli, const Wish *wish, const Review *review, GError **
 		cli->status = EXIT_NEGATIVE;
 	return !gated || review->gate != GATE_UNKNOWN ||
 	       error_fail(error, ERROR_INPUT, "the range cannot be checked: %s",
-			  review->cut ? "its history is cut" : "no series is measured at both ends");
+			  review->cut ? "its history is cut"
+				      : "no series is measured at both ends");
 }
 
 static bool check_wish(const Cli *cli, Wish *wish, GError **error)
@@ -201,7 +204,8 @@ static bool check_wish(const Cli *cli, Wish *wish, GError **error)
 				  wish->format, text_nearest(form_names, wish->format));
 	wish->form = form;
 	if (cli->json && wish->format)
-		return error_fail(error, ERROR_INPUT, "--json is a format too; give one of the two");
+		return error_fail(error, ERROR_INPUT,
+				  "--json is a format too; give one of the two");
 	if (label && (!*label || strlen(label) > LABEL_BYTES || strstr(label, "--") ||
 		      label[strspn(label, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._-")]))
 		return error_fail(error, ERROR_INPUT,
@@ -209,8 +213,8 @@ static bool check_wish(const Cli *cli, Wish *wish, GError **error)
 				  "and single dashes",
 				  label, LABEL_BYTES);
 	/* With a range and nothing to post, the job's own request does not matter. */
-	if (!ci_detect(&wish->ci, cli->args[0] && !wish->post ? NULL : error) &&
-	    (!cli->args[0] || wish->post))
+	bool matters = !cli->args[0] || wish->post;
+	if (!ci_detect(&wish->ci, matters ? error : NULL) && matters)
 		return false;
 	return !wish->run || !wish->ci.privileged ||
 	       error_fail(error, ERROR_INPUT,
@@ -226,17 +230,29 @@ static bool run_missing(Cli *cli, const Wish *wish, Reviewing *reviewing, GError
 	return reviewing_run(reviewing, runner, error);
 }
 
+static bool gather(Cli *cli, const Wish *wish, Reviewing *reviewing, GError **error)
+{
+	bool deepen = wish->run || wish->sync || wish->ci.service;
+	if (!reviewing_begin(reviewing, &cli->session, cli->args[0], &wish->ci, deepen, error))
+		return false;
+	if (wish->sync)
+		reviewing_share(&cli->session, false);
+	bool complete = !wish->run || run_missing(cli, wish, reviewing, error);
+	if (wish->sync && interrupt_check(NULL))
+		reviewing_share(&cli->session, true);
+	return complete;
+}
+
 static bool annotate(Cli *cli, const Wish *wish, GError **error)
 {
 	Session *session = &cli->session;
 	Forge forge = { &wish->ci, .label = wish->label };
 	g_auto(Reviewing) reviewing = { .query.strict = wish->strict };
 	if ((wish->post && !http_settings(session->repo, &forge.http, error)) ||
-	    !reviewing_begin(&reviewing, session, cli->args[0], &wish->ci,
-			     wish->run || wish->sync || wish->ci.service, error) ||
-	    (wish->run && !run_missing(cli, wish, &reviewing, error)))
+	    !gather(cli, wish, &reviewing, error))
 		return false;
-	g_autoptr(Review) review = review_load(session->repo, session->store, &reviewing.query, error);
+	g_autoptr(Review) review =
+		review_load(session->repo, session->store, &reviewing.query, error);
 	if (!review)
 		return false;
 	print_review(cli, wish, review);
@@ -254,7 +270,8 @@ bool cmd_annotate(Cli *cli, GError **error)
 		OPTION_FLAG("run", 0, &wish.run, "first measure and hunt what is missing"),
 		OPTION_FLAG("sync", 0, &wish.sync, "fetch the notes first, and push them after"),
 		OPTION_FLAG("post", 0, &wish.post, "keep a comment on the pull or merge request"),
-		OPTION_STRING("label", 0, &wish.label, "NAME", "tell this job's review from others'"),
+		OPTION_STRING("label", 0, &wish.label, "NAME",
+			      "tell this job's review from others'"),
 		OPTION_FLAG("check", 0, &wish.check, "exit with 1 on an open regression"),
 		OPTION_FLAG("strict", 0, &wish.strict,
 			    "the same, and on a series that is suspected or not measured"),

@@ -5,13 +5,18 @@
 
 #include "base/containers.h"
 #include "base/interrupt.h"
+#include "git/remote.h"
+#include "git/shallow.h"
 #include "jobs/campaign.h"
+#include "jobs/comparing.h"
+#include "jobs/sharing.h"
 #include "jobs/suite.h"
 #include "jobs/survey.h"
 
 void reviewing_release(Reviewing *reviewing)
 {
 	config_free(reviewing->policy);
+	g_clear_pointer(&reviewing->query.rechecked, g_hash_table_unref);
 	g_clear_error(&reviewing->failure);
 }
 
@@ -21,10 +26,28 @@ static const char *resolve(const Repo *repo, const char *revision, GError **erro
 	return g_intern_string(commit);
 }
 
+static void warn_of(const Session *session, const GError *failure)
+{
+	if (failure)
+		session_say(session, SAY_WARNING, "%s", failure->message);
+}
+
+/* Deepening never reaches a commit that is on another branch, so that is asked for by its id. */
 static const char *reach(const Session *session, const char *revision, bool deepen, GError **error)
 {
-	(void)deepen;
-	return resolve(session->repo, revision, error);
+	Repo *repo = session->repo;
+	g_autoptr(GError) failure = NULL;
+	Remote remote;
+	if (deepen && repo->shallow && id_is_valid(revision) && !resolve(repo, revision, NULL) &&
+	    remote_find(repo, NULL, &remote, NULL)) {
+		session_say(session, SAY_NOTICE, "fetching " SHORT_ID " from %s", revision,
+			    remote.label);
+		remote_fetch(&remote, GIT_ARGS("--depth=1", "--no-prune"), revision, NULL);
+	}
+	if (deepen)
+		shallow_reach(repo, revision, &failure);
+	warn_of(session, failure);
+	return resolve(repo, revision, error);
 }
 
 /* Interned; NULL if the two share no history. */
@@ -68,10 +91,10 @@ static void split_range(const char *range, const char **base, const char **head)
 /* The config as `commit` has it; not `present` if it has none. */
 static Config *config_at(const char *commit, GError **error)
 {
-	g_autofree char *blob = git_output(
-		GIT_ARGS("--no-replace-objects", "ls-tree", "--full-tree", "--object-only", commit,
-			 CONFIG_FILE),
-		NULL, error);
+	g_autofree char *blob =
+		git_output(GIT_ARGS("--no-replace-objects", "ls-tree", "--full-tree",
+				    "--object-only", commit, CONFIG_FILE),
+			   NULL, error);
 	if (!blob || !*blob)
 		return blob ? config_new() : NULL;
 	g_autofree char *text = git_output(GIT_ARGS("cat-file", "blob", blob), NULL, error);
@@ -115,6 +138,10 @@ bool reviewing_begin(Reviewing *reviewing, Session *session, const char *range, 
 	if (!(head = reach(session, head, deepen, error)) ||
 	    !(base = reach(session, base ? base : guess_base(session, head), deepen, error)))
 		return false;
+	g_autoptr(GError) failure = NULL;
+	if (deepen)
+		shallow_fill(repo, base, head, &failure);
+	warn_of(session, failure);
 	const char *fork = fork_of(base, head);
 	if (!fork && !repo->shallow)
 		return error_fail(error, ERROR_INPUT,
@@ -149,7 +176,8 @@ static bool measure_ends(Reviewing *reviewing, Runner *runner, const GPtrArray *
 	g_autoptr(GPtrArray) ends = g_ptr_array_new();
 	g_ptr_array_add(ends, (char *)reviewing->query.base);
 	g_ptr_array_add(ends, (char *)reviewing->query.head);
-	g_autoptr(GArray) results = survey_run(runner, &(SurveyRequest){ subjects, ends, true }, error);
+	g_autoptr(GArray) results =
+		survey_run(runner, &(SurveyRequest){ subjects, ends, true }, error);
 	if (!results)
 		return false;
 	const char *said = NULL;
@@ -166,18 +194,6 @@ static bool measure_ends(Reviewing *reviewing, Runner *runner, const GPtrArray *
 	return true;
 }
 
-/* Steps that are small by themselves, or passed under another threshold, have no record yet. */
-static bool record_findings(const Reviewing *reviewing, Session *session, GError **error)
-{
-	g_autoptr(Review) review = review_load(session->repo, session->store, &reviewing->query, error);
-	if (!review)
-		return false;
-	ptr_array_each (const Effect, effect, review->effects)
-		if (effect->outcome == OUTCOME_REGRESSED && !effect_has_open_record(effect))
-			regression_add(session->store, &effect->move);
-	return store_commit(session->store, "Record a regression", error);
-}
-
 /* What measures the series here, or NULL. */
 static Subject *find_subject(Runner *runner, const GPtrArray *subjects, const Series *series)
 {
@@ -191,16 +207,67 @@ static Subject *find_subject(Runner *runner, const GPtrArray *subjects, const Se
 	return NULL;
 }
 
-/* Under the head's own threshold, a hunt might see no change to explain. */
+/* The same, judging as the policy does: under its own threshold, the head might pass. */
+static Subject *find_judge(Runner *runner, const GPtrArray *subjects, const Move *move)
+{
+	Subject *subject = find_subject(runner, subjects, &move->series);
+	if (!subject || !subject_adopt_series(subject, &move->series, NULL) ||
+	    subject->series.unit != move->series.unit)
+		return NULL;
+	subject->criterion = move->criterion;
+	subject->series.better = move->series.better;
+	return subject;
+}
+
+/* Stored samples may be of other days and machines, so a noisy number is measured in turn. */
+static bool recheck(const Reviewing *reviewing, Runner *runner, Subject *subject, Move move,
+		    GError **error)
+{
+	g_auto(Contrast) contrast = { subject };
+	ComparingRequest request = { move.baseline.commit, move.detected.commit,
+				     DEFAULT_CONFIDENCE };
+	if (!comparing_run(runner, &request, &contrast, 1, error))
+		return false;
+	warn_of(runner->session, contrast.failure);
+	move.baseline.value = contrast.result.base;
+	move.detected.value = contrast.result.head;
+	Outcome outcome =
+		contrast.result.verdict == CHANGE_UNSURE ? OUTCOME_SUSPECTED : OUTCOME_STEADY;
+	if (contrast.result.verdict == CHANGE_WORSE)
+		regression_add(runner->session->store, &move);
+	else if (!contrast.failure)
+		g_hash_table_insert(reviewing->query.rechecked,
+				    g_memdup2(&move.series, sizeof(Series)),
+				    GINT_TO_POINTER(outcome));
+	return true;
+}
+
+/* Steps that are small by themselves, or passed under another threshold, have no record yet. */
+static bool record_findings(Reviewing *reviewing, Runner *runner, const GPtrArray *subjects,
+			    GError **error)
+{
+	const Session *session = runner->session;
+	g_autoptr(Review) review =
+		review_load(session->repo, session->store, &reviewing->query, error);
+	if (!review)
+		return false;
+	reviewing->query.rechecked =
+		g_hash_table_new_full(series_hash, series_key_same, g_free, NULL);
+	ptr_array_each (const Effect, effect, review->effects) {
+		if (effect->outcome > OUTCOME_SUSPECTED || effect_has_open_record(effect))
+			continue;
+		bool noisy = !effect->exact && !effect->rating && *effect->move.series.recipe;
+		Subject *subject = noisy ? find_judge(runner, subjects, &effect->move) : NULL;
+		if (subject && !recheck(reviewing, runner, subject, effect->move, error))
+			return false;
+		if (!subject && effect->outcome == OUTCOME_REGRESSED)
+			regression_add(session->store, &effect->move);
+	}
+	return runner_record(runner, "Record a regression", error);
+}
+
 static void plan_hunts(GArray *campaign, const Repo *repo, Subject *subject, const Effect *effect)
 {
-	const Move *move = &effect->move;
-	if (!subject_adopt_series(subject, &move->series, NULL))
-		return;
-	if (subject->series.unit == move->series.unit) {
-		subject->criterion = move->criterion;
-		subject->series.better = move->series.better;
-	}
 	ptr_array_each (const Regression, lead, effect->regressions) {
 		HuntRequest request = campaign_request(subject, lead);
 		if (hunting_is_due(repo, lead))
@@ -218,13 +285,14 @@ static bool hunt_all(const Reviewing *reviewing, Runner *runner, const GPtrArray
 		     GError **error)
 {
 	const Session *session = runner->session;
-	g_autoptr(Review) review = review_load(session->repo, session->store, &reviewing->query, error);
+	g_autoptr(Review) review =
+		review_load(session->repo, session->store, &reviewing->query, error);
 	if (!review)
 		return false;
 	g_autoptr(GArray) campaign = array_new(HuntRequest);
 	ptr_array_each (const Effect, effect, review->effects) {
 		Subject *subject = effect_has_open_record(effect)
-					   ? find_subject(runner, subjects, &effect->move.series)
+					   ? find_judge(runner, subjects, &effect->move)
 					   : NULL;
 		if (subject && subject->summary->bisect)
 			plan_hunts(campaign, session->repo, subject, effect);
@@ -232,7 +300,7 @@ static bool hunt_all(const Reviewing *reviewing, Runner *runner, const GPtrArray
 	/* A regression is worth telling without its culprit. */
 	g_autoptr(GError) failure = NULL;
 	if (!campaign_run(runner, campaign, go_on, NULL, &failure) && interrupt_check(NULL))
-		session_say(session, SAY_WARNING, "%s", failure->message);
+		warn_of(session, failure);
 	return interrupt_check(error);
 }
 
@@ -240,6 +308,21 @@ bool reviewing_run(Reviewing *reviewing, Runner *runner, GError **error)
 {
 	g_autoptr(GPtrArray) subjects = prepare_subjects(runner, error);
 	return subjects && measure_ends(reviewing, runner, subjects, error) &&
-	       record_findings(reviewing, runner->session, error) &&
+	       record_findings(reviewing, runner, subjects, error) &&
 	       hunt_all(reviewing, runner, subjects, error);
+}
+
+void reviewing_share(Session *session, bool push)
+{
+	g_autoptr(GError) failure = NULL;
+	g_auto(Sharing) sharing = sharing_begin(session);
+	Remote remote;
+	if (remote_find(session->repo, NULL, &remote, &failure) &&
+	    (push ? sharing_is_pushed(&sharing, &remote) ||
+			     sharing_push(&sharing, &remote, &failure)
+		  : sharing_fetch(&sharing, &remote, &failure)))
+		return;
+	session_say(session, SAY_WARNING, "%s: %s",
+		    push ? "the notes stay in this clone" : "others' notes are missing",
+		    failure->message);
 }

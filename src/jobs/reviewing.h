@@ -8,7 +8,7 @@
 
 typedef struct {
 	ReviewQuery query;
-	Config *policy; /* the query's, owned */
+	Config *policy;  /* the query's, owned */
 	GError *failure; /* of the first build or run that failed in reviewing_run() */
 } Reviewing;
 
@@ -28,5 +28,8 @@ bool reviewing_begin(Reviewing *reviewing, Session *session, const char *range, 
  * The session's config gives the recipes.
  */
 bool reviewing_run(Reviewing *reviewing, Runner *runner, GError **error);
+
+/* Fetches or pushes the notes. A failure, as with a fork's read-only remote, is a warning. */
+void reviewing_share(Session *session, bool push);
 
 #endif

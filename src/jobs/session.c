@@ -1,6 +1,7 @@
 #include "jobs/session.h"
 
 #include "git/objects.h"
+#include "jobs/announcing.h"
 
 static void announce(void *session, const char *text)
 {
@@ -16,6 +17,8 @@ bool session_open(Session *session, GError **error)
 	session->repo->announce = announce;
 	session->repo->announce_data = session;
 	session->store = store_open(session->repo, error);
+	if (session->store)
+		store_observe(session->store, announce_records, session);
 	return session->store != NULL;
 }
 
@@ -29,6 +32,9 @@ void session_close(Session *session)
 {
 	if (session->warm_up)
 		g_thread_join(g_steal_pointer(&session->warm_up));
+	if (session->store && !session->sends_itself)
+		announce_leftovers(session);
+	g_clear_pointer(&session->endpoints, g_ptr_array_unref);
 	g_clear_pointer(&session->config, config_free);
 	g_clear_pointer(&session->store, store_free);
 	g_clear_pointer(&session->repo, repo_free);

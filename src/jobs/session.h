@@ -18,7 +18,11 @@ typedef struct {
 	Config *config; /* NULL until session_load_config() */
 	void (*say)(void *data, Say kind, const char *text);
 	void *say_data;
-	GThread *warm_up; /* private */
+	bool sends_itself; /* to webhooks, so that closing starts no background sender */
+
+	/* Private. */
+	GThread *warm_up;
+	GPtrArray *endpoints;
 } Session;
 
 /* Opens the repository around the current directory, and its notes. */

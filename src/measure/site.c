@@ -26,6 +26,9 @@ static const char *const shared_output_variables[] = {
 static const char *const make_variables[] = { "MAKEFLAGS", "MAKELEVEL", "MAKEOVERRIDES", "MFLAGS",
 					      NULL };
 
+/* Those that `annotate --post` reads. */
+static const char *const token_variables[] = { "GH_TOKEN", "GITHUB_TOKEN", "GITLAB_TOKEN", NULL };
+
 static char **without(char **env, const char *const *names)
 {
 	for (; *names; names++)
@@ -33,19 +36,30 @@ static char **without(char **env, const char *const *names)
 	return env;
 }
 
-char **site_environment(const Repo *repo, const char *dir, const char *commit)
+static char **untied(const Repo *repo, const char *dir)
 {
 	char **env = without(g_get_environ(), (const char *const *)repo->local_variables);
 	env = without(without(env, hook_variables), shared_output_variables);
 	if (g_environ_getenv(env, "MAKELEVEL"))
 		env = without(env, make_variables);
-	env = g_environ_setenv(env, "PWD", dir, TRUE);
+	return g_environ_setenv(env, "PWD", dir, TRUE);
+}
+
+char **site_environment(const Repo *repo, const char *dir, const char *commit)
+{
+	char **env = without(untied(repo, dir), token_variables);
+	g_auto(GStrv) names = g_listenv();
+	/* Settings of git count for nothing there, since GIT_CONFIG_COUNT is gone. */
+	for (char **name = names; *name; name++)
+		if (g_str_has_prefix(*name, WEBHOOK_VARIABLES) ||
+		    g_str_has_prefix(*name, "GIT_CONFIG_VALUE_"))
+			env = g_environ_unsetenv(env, *name);
 	return commit ? g_environ_setenv(env, COMMIT_VARIABLE, commit, TRUE) : env;
 }
 
 char **site_git_environment(const Repo *repo, const char *dir)
 {
-	char **env = site_environment(repo, dir, NULL);
+	char **env = untied(repo, dir);
 	for (char **name = repo->local_variables; *name; name++)
 		if (g_str_has_prefix(*name, "GIT_CONFIG_") && g_getenv(*name))
 			env = g_environ_setenv(env, *name, g_getenv(*name), TRUE);

@@ -7,6 +7,9 @@
 /* Set for the user's commands, to the commit being measured. */
 #define COMMIT_VARIABLE "CRUCIBLE_COMMIT"
 
+/* The variables that configure webhooks begin so. */
+#define WEBHOOK_VARIABLES "CRUCIBLE_WEBHOOK_"
+
 typedef struct {
 	const char *dir;
 	char **env;
@@ -16,11 +19,11 @@ typedef struct {
 
 /*
  * Our environment, less what would tie a command to the user's repository or let two builds share
- * their output. `commit` may be NULL.
+ * their output, and less our tokens and webhooks. `commit` may be NULL.
  */
 char **site_environment(const Repo *repo, const char *dir, const char *commit);
 
-/* The same for our own calls, with the user's `git -c` settings: they may hold credentials. */
+/* The same for our own calls, with those and the user's `git -c` settings, as credentials. */
 char **site_git_environment(const Repo *repo, const char *dir);
 
 typedef struct {

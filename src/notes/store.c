@@ -26,6 +26,8 @@ struct Store {
 	GArray *fetched;
 	GPtrArray *added[NOTES_REFS]; /* cJSON */
 	GHashTable *unreadable;       /* hashes of lines */
+	StoreObserver observer;
+	void *observer_data;
 };
 
 static Fetched *fetched_in(GArray *all, const char *folder)
@@ -341,9 +343,18 @@ bool store_commit(Store *store, const char *message, GError **error)
 		g_prefix_error(error, "cannot write the notes: ");
 		return false;
 	}
-	for (int ref = 0; ref < NOTES_REFS; ref++)
+	for (int ref = 0; ref < NOTES_REFS; ref++) {
+		if (store->observer && store->added[ref]->len)
+			store->observer(store->added[ref], store->observer_data);
 		g_ptr_array_set_size(store->added[ref], 0);
+	}
 	return true;
+}
+
+void store_observe(Store *store, StoreObserver observer, void *data)
+{
+	store->observer = observer;
+	store->observer_data = data;
 }
 
 #define MERGE_MESSAGE "Merge notes"

@@ -76,6 +76,11 @@ void store_add_whole(Store *store, NotesRef ref, cJSON *record);
  */
 bool store_commit(Store *store, const char *message, GError **error);
 
+/* Sees the records of each store_commit(), once they are on disk; never those that are merged in.
+ */
+typedef void (*StoreObserver)(const GPtrArray *records, void *data);
+void store_observe(Store *store, StoreObserver observer, void *data);
+
 /* What merges have brought. */
 typedef struct {
 	size_t measurements, retractions;

@@ -49,7 +49,8 @@ static char *headline(const GPtrArray *events)
 	return g_string_free(text, FALSE);
 }
 
-/* Cut before it is escaped, so that no escape is cut in two; and shorter if that outgrows `room`. */
+/* Cut before it is escaped, so that no escape is cut in two; and shorter if that outgrows `room`.
+ */
 static char *escaped_line(const char *text, const char *const *escapes, size_t room)
 {
 	for (size_t bytes = LINE_BYTES;; bytes /= 2) {
@@ -63,13 +64,12 @@ static char *escaped_line(const char *text, const char *const *escapes, size_t r
 static char *describe_item(const cJSON *item, const char *const *escapes)
 {
 	const char *text = json_get_string(item, "text", "");
-	g_autofree char *line =
-		json_get(item, "subject")
-			? g_strdup_printf("%s (" SHORT_ID " %s, by %s)", text,
-					  json_get_string(item, "commit", ""),
-					  json_get_string(item, "subject", ""),
-					  json_get_string(item, "author", ""))
-			: g_strdup(text);
+	g_autofree char *line = json_get(item, "subject")
+					? g_strdup_printf("%s (" SHORT_ID " %s, by %s)", text,
+							  json_get_string(item, "commit", ""),
+							  json_get_string(item, "subject", ""),
+							  json_get_string(item, "author", ""))
+					: g_strdup(text);
 	return escaped_line(line, escapes, LINE_BYTES);
 }
 

@@ -29,7 +29,8 @@ static const char *repository_of(const cJSON *end)
 
 static void read_github_event(Ci *ci, const cJSON *event)
 {
-	const cJSON *request = json_get(event, "pull_request"), *group = json_get(event, "merge_group");
+	const cJSON *request = json_get(event, "pull_request"),
+		    *group = json_get(event, "merge_group");
 	const cJSON *base = json_get(request, "base"), *head = json_get(request, "head");
 	/* For a pull request, GITHUB_SHA is a merge that no branch will ever hold. */
 	ci->base = commit_or_null(request ? json_get_string(base, "sha", NULL)

@@ -22,9 +22,10 @@ const char *const event_type_names[] = { "culprit.found",
 
 /* The members of a record that its item repeats. */
 static const char *const told_members[] = {
-	"commit", "regression", "hunt",  "series",   "platform", "unit",   "better",    "threshold",
-	"limit",  "baseline",   "detected", "before", "after",    "change", "timed_out", "margin",
-	"confidence", "job",    "how",   "who",      "why",      NULL,
+	"commit", "regression", "hunt",      "series",   "platform",   "unit",
+	"better", "threshold",  "limit",     "baseline", "detected",   "before",
+	"after",  "change",     "timed_out", "margin",   "confidence", "job",
+	"how",    "who",        "why",       NULL,
 };
 
 static EventType record_type(const cJSON *record)
@@ -134,7 +135,8 @@ static cJSON *event_new(const Repo *repo, EventType type, guint count)
 	return event;
 }
 
-static void add_events(GPtrArray *events, const Repo *repo, EventType type, const GPtrArray *records)
+static void add_events(GPtrArray *events, const Repo *repo, EventType type,
+		       const GPtrArray *records)
 {
 	for (guint first = 0, count; first < records->len; first += count) {
 		guint listed = MIN(records->len - first, LIMIT_EVENT_ITEMS);

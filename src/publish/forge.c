@@ -158,7 +158,8 @@ static bool try_comment(Attempt *attempt, GError **error)
 						ci->project, ci->number);
 	g_autofree char *marker =
 		g_strdup_printf("<!-- git-crucible:%s -->", forge->label ? forge->label : "");
-	g_autofree char *report = markdown_render(attempt->review, forge->label, LIMIT_COMMENT_BYTES);
+	g_autofree char *report =
+		markdown_render(attempt->review, forge->label, LIMIT_COMMENT_BYTES);
 	/* GitLab stores a comment without its last newline. */
 	g_autofree char *text = g_strconcat(marker, "\n", g_strchomp(report), NULL);
 	g_autoptr(cJSON) body = cJSON_CreateObject();
@@ -207,9 +208,10 @@ static bool check_job(const Ci *ci, GError **error)
 				  "this is no job of GitHub Actions or GitLab CI; elsewhere, post "
 				  "the output of '--format markdown' yourself");
 	if (!ci->token)
-		return error_fail(error, ERROR_INPUT, "%s is not set; %s", ci->token_name,
-				  ci->fork ? "a request from a fork gets no secrets"
-					   : "put a token that may comment in the job's environment");
+		return error_fail(
+			error, ERROR_INPUT, "%s is not set; %s", ci->token_name,
+			ci->fork ? "a request from a fork gets no secrets"
+				 : "put a token that may comment in the job's environment");
 	g_autofree char *token = g_strchomp(g_strdup(ci->token));
 	return text_is_plain(token, TOKEN_BYTES) ||
 	       error_fail(error, ERROR_INPUT, "%s holds more than a token; set it again",
@@ -238,7 +240,8 @@ static bool persist(const Forge *forge, const Review *review, bool (*try)(Attemp
 bool forge_comment(const Forge *forge, const Review *review, GError **error)
 {
 	if (forge->ci->service && !forge->ci->number)
-		return error_fail(error, ERROR_INPUT, "this job is not for a pull or merge request");
+		return error_fail(error, ERROR_INPUT,
+				  "this job is not for a pull or merge request");
 	return persist(forge, review, try_comment, error);
 }
 

@@ -48,8 +48,9 @@ static bool load_library(GError **error)
 	if (found) {
 		EACH_FUNCTION(LOAD)
 	}
-	return found || error_fail(error, ERROR_SYSTEM,
-				   "cannot load " LIBRARY "; install libcurl (on Debian, libcurl4)");
+	return found ||
+	       error_fail(error, ERROR_SYSTEM,
+			  "cannot load " LIBRARY "; install libcurl (on Debian, libcurl4)");
 }
 
 bool http_settings(Repo *repo, HttpSettings *settings, GError **error)

@@ -84,9 +84,10 @@ char *markdown_render(const Review *review, const char *label, size_t bytes)
 			shown += append_section(text, review, shown, bytes);
 	}
 	if (shown < review->effects->len)
-		g_string_append_printf(text,
-				       "\n%u more series are left out to fit; `git crucible annotate "
-				       SHORT_ID ".." SHORT_ID "` lists them all.\n",
-				       review->effects->len - shown, review->base, review->head);
+		g_string_append_printf(
+			text,
+			"\n%u more series are left out to fit; `git crucible annotate " SHORT_ID
+			".." SHORT_ID "` lists them all.\n",
+			review->effects->len - shown, review->base, review->head);
 	return g_string_free(text, FALSE);
 }

@@ -38,8 +38,8 @@ char *prose_headline(const Review *review)
 	else if (unmeasured)
 		g_string_append_printf(separate(text, ", "), "%u series not measured", unmeasured);
 	if (!text->len && !counts[OUTCOME_SUSPECTED])
-		g_string_append(text, counts[OUTCOME_RESOLVED] ? "no open regression"
-							       : "no regression");
+		g_string_append(text,
+				counts[OUTCOME_RESOLVED] ? "no open regression" : "no regression");
 	for (int outcome = OUTCOME_SUSPECTED; outcome < OUTCOME_KINDS; outcome++)
 		if (counts[outcome] && outcome != OUTCOME_UNMEASURED)
 			g_string_append_printf(separate(text, ", "), "%u %s", counts[outcome],
@@ -166,10 +166,10 @@ char *prose_effect(const Review *review, const Effect *effect, Quote quote)
 static char *describe_place(const Pin *pin, Quote quote)
 {
 	g_autofree char *place =
-		!pin->first               ? g_strdup(pin->path)
-		: pin->first == pin->last ? g_strdup_printf("%s:%d", pin->path, pin->first)
-					  : g_strdup_printf("%s:%d-%d", pin->path, pin->first,
-							    pin->last);
+		!pin->first ? g_strdup(pin->path)
+		: pin->first == pin->last
+			? g_strdup_printf("%s:%d", pin->path, pin->first)
+			: g_strdup_printf("%s:%d-%d", pin->path, pin->first, pin->last);
 	return quote(place);
 }
 

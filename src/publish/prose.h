@@ -27,7 +27,15 @@ char *prose_range(const Review *review);
 /* "Regressions", "Not measured"... */
 const char *prose_heading(Outcome outcome);
 
-typedef enum { CELL_SERIES, CELL_BASE, CELL_HEAD, CELL_CHANGE, CELL_INTERVAL, CELL_NOTE, CELLS } Cell;
+typedef enum {
+	CELL_SERIES,
+	CELL_BASE,
+	CELL_HEAD,
+	CELL_CHANGE,
+	CELL_INTERVAL,
+	CELL_NOTE,
+	CELLS
+} Cell;
 
 /* The effect as a row, in the order of Cell, NULL-terminated. */
 char **prose_cells(const Review *review, const Effect *effect, Quote quote);

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/containers.h"
-#include "detect/detect.h"
 #include "notes/match.h"
 #include "stats/sequential.h"
 
@@ -32,23 +31,16 @@ void effect_free(Effect *effect)
 	g_free(effect);
 }
 
-/* Bare amounts are in the summary's unit. One that does not suit the series is passed over. */
+/* A threshold that does not suit the series' unit gives way to the project's. */
 static void choose_criterion(Move *move, const Config *policy)
 {
 	const Summary *summary = config_summary(policy, move->series.name);
-	const char *own = move->series.unit;
-	const char *unit = summary && summary_unit(summary) ? summary_unit(summary) : own;
-	Criterion *criterion = &move->criterion;
-	if (summary && summary_has(summary, "better"))
+	/* The base itself may have been measured under a config that reverses the direction. */
+	if (summary && summary->experiment && summary->executor != EXECUTOR_REPORT)
 		move->series.better = summary->better;
-	if (!unit_converts(unit, own) ||
-	    !criterion_parse(criterion, move->series.better, config_threshold(policy, summary),
-			     summary ? summary->limit : NULL, unit, NULL))
-		criterion_parse(criterion, move->series.better, config_threshold(policy, NULL),
-				NULL, own, NULL);
-	criterion->limit = quantity_in((Quantity){ criterion->limit, unit }, own);
-	if (!criterion->relative)
-		criterion->threshold = quantity_in((Quantity){ criterion->threshold, unit }, own);
+	if (!series_criterion(policy, &move->series, &move->criterion, NULL))
+		criterion_parse(&move->criterion, move->series.better,
+				config_threshold(policy, NULL), NULL, move->series.unit, NULL);
 }
 
 static double own_margin(const Measurement *measurement, const char *unit)
@@ -114,6 +106,11 @@ static void judge(Effect *effect)
 	effect->remark = "the interval includes no change";
 }
 
+static const char *machine_of(const Measurement *measurement)
+{
+	return *measurement->cpu ? measurement->cpu : NULL;
+}
+
 bool effect_compare(Effect *effect, const Measurement *base, const Measurement *head,
 		    const Config *policy, Store *store, GError **error)
 {
@@ -130,6 +127,7 @@ bool effect_compare(Effect *effect, const Measurement *base, const Measurement *
 	if (!base || !head || effect->remark)
 		return true;
 	effect->exact = base->exact && head->exact;
+	effect->machine = machine_of(head);
 	effect->rating = !head->samples->len;
 	effect->margin = effect->exact ? 0 : hypot(own_margin(base, unit), own_margin(head, unit));
 	if (effect->rating && !narrow_by_games(effect, store, error))
@@ -150,29 +148,41 @@ bool effect_needs_history(const Effect *effect)
 	       !effect->exact && !effect->rating && !effect->regressions->len;
 }
 
-void effect_weigh(Effect *effect, const Measured *earlier)
+void effect_weigh(Effect *effect, const Trend *earlier)
 {
 	const Move *move = &effect->move;
-	double values[DETECT_HISTORY] = { move->baseline.value };
-	size_t count = 1;
-	for (int node = 1; node < earlier->history->graph->count && count < DETECT_HISTORY; node++) {
-		const Measurement *found = measured_find(earlier, node, &move->series, true);
-		if (found)
-			values[count++] = measurement_in(found, move->series.unit);
+	const char *unit = move->series.unit;
+	g_autoptr(GArray) values = array_new(Observation);
+	array_each (TrendPoint, point, earlier->points) {
+		Observation value = { measurement_in(point->measurement, unit),
+				      .machine = machine_of(point->measurement) };
+		g_array_prepend_val(values, value);
 	}
-	Criterion criterion =
-		effect->outcome == OUTCOME_IMPROVED ? reversed(move->criterion) : move->criterion;
-	if (detect(&criterion, move->detected.value, values, count, false) == DETECT_REGRESSION)
-		return;
-	effect->outcome = OUTCOME_STEADY;
-	effect->remark = "the series moves this much anyway";
+	g_array_append_val(values,
+			   ((Observation){ move->detected.value, .machine = effect->machine }));
+	bool better = effect->outcome == OUTCOME_IMPROVED;
+	Course course = { better ? reversed(move->criterion) : move->criterion,
+			  array_data(Observation, values), (int)values->len,
+			  unit_converts(unit, "B") ? NOISE_UNLIKELY : NOISE_POSSIBLE };
+	Movement movement = detect_at(&course, course.count - 1);
+	if (movement.detection == DETECT_SUSPECTED) {
+		effect->outcome = better ? OUTCOME_IMPROVED : OUTCOME_SUSPECTED;
+		effect->remark = "one value of a noisy series";
+	} else if (movement.detection != DETECT_REGRESSION) {
+		effect->outcome = OUTCOME_STEADY;
+		effect->remark = movement.ground == GROUND_MACHINE
+					 ? "another processor accounts for the change"
+					 : "the series moves this much anyway";
+	}
 }
 
 static double magnitude(const Effect *effect)
 {
-	double size = fabs(relative_change(effect->move.baseline.value, effect->move.detected.value));
+	double size =
+		fabs(relative_change(effect->move.baseline.value, effect->move.detected.value));
 	array_each (Blamed, culprit, effect->culprits)
-		size = fmax(size, fabs(relative_change(culprit->blame.before, culprit->blame.after)));
+		size = fmax(size,
+			    fabs(relative_change(culprit->blame.before, culprit->blame.after)));
 	return isnan(size) ? 0 : size;
 }
 
@@ -182,7 +192,5 @@ int effects_worst_first(const void *a, const void *b)
 	if (x->outcome != y->outcome)
 		return (int)x->outcome - (int)y->outcome;
 	int order = compare_doubles(&(double){ magnitude(y) }, &(double){ magnitude(x) });
-	if (!order)
-		order = strcmp(x->move.series.name, y->move.series.name);
-	return order ? order : strcmp(x->move.series.platform, y->move.series.platform);
+	return order ? order : series_order(&x->move.series, &y->move.series);
 }

@@ -2,11 +2,9 @@
 #ifndef CRUCIBLE_VIEW_EFFECT_H
 #define CRUCIBLE_VIEW_EFFECT_H
 
-#include "config/config.h"
 #include "git/commit.h"
 #include "git/pin.h"
-#include "notes/measured.h"
-#include "notes/regression.h"
+#include "jobs/trend.h"
 
 /* In the order in which a reviewer is told. */
 typedef enum {
@@ -30,10 +28,11 @@ typedef struct {
 } Blamed;
 
 typedef struct {
-	Move move;     /* from base to head; a value that is not known is NaN */
-	double margin; /* half the 95% interval of the change; NaN if that is not known */
-	bool exact;    /* it has no noise */
-	bool rating;   /* its values are an engine's, from an arbitrary zero */
+	Move move;           /* from base to head; a value that is not known is NaN */
+	double margin;       /* half the 95% interval of the change; NaN if that is not known */
+	bool exact;          /* it has no noise */
+	bool rating;         /* its values are an engine's, from an arbitrary zero */
+	const char *machine; /* that measured the head, or NULL */
 	Outcome outcome;
 	const char *remark;     /* a phrase of ours, or NULL */
 	GPtrArray *regressions; /* the leads that are recorded for the range, open ones first */
@@ -56,7 +55,7 @@ bool effect_has_open_record(const Effect *effect);
 bool effect_needs_history(const Effect *effect);
 
 /* Judges the move by how the series behaved in `earlier`, which begins at the base. */
-void effect_weigh(Effect *effect, const Measured *earlier);
+void effect_weigh(Effect *effect, const Trend *earlier);
 
 /* For sorting pointers to effects: by outcome, then the largest relative change first. */
 int effects_worst_first(const void *a, const void *b);

@@ -24,11 +24,6 @@ typedef struct {
 	GHashTable *by_series; /* Series to Effect */
 } Loading;
 
-static gboolean same_series(const void *a, const void *b)
-{
-	return series_same(a, b);
-}
-
 static gboolean comparable_series(const void *a, const void *b)
 {
 	return series_comparable(a, b);
@@ -59,9 +54,10 @@ static bool pair_ends(const Loading *loading, const GPtrArray *bases, const GPtr
 		      GError **error)
 {
 	g_autoptr(GHashTable) comparable = index_latest(bases, comparable_series);
-	g_autoptr(GHashTable) any = index_latest(bases, same_series);
+	g_autoptr(GHashTable) any = index_latest(bases, series_key_same);
 	/* A recipe that both ends have goes before a later one that only the head has. */
-	for (GHashTable *const *index = (GHashTable *[]){ comparable, any, NULL }; *index; index++) {
+	for (GHashTable *const *index = (GHashTable *[]){ comparable, any, NULL }; *index;
+	     index++) {
 		ptr_array_each (const Measurement, head, heads) {
 			const Measurement *base = g_hash_table_lookup(*index, &head->series);
 			if ((base || *index == any) &&
@@ -98,7 +94,8 @@ static bool add_expected(const Loading *loading, GError **error)
 	}
 	const char *none = g_intern_string("");
 	ptr_array_each (const Summary, summary, loading->policy->summaries) {
-		Series series = { g_intern_string(summary->name), none, none, none, summary->better };
+		Series series = { g_intern_string(summary->name), none, none, none,
+				  summary->better };
 		bool glob = !summary->experiment && strpbrk(summary->name, "*?");
 		if (!glob && !g_hash_table_contains(seen, summary->name) &&
 		    !add_effect(loading, &series, NULL, NULL, error))
@@ -146,11 +143,24 @@ static bool attach_recorded(const Loading *loading, GError **error)
 		Effect *effect = g_hash_table_lookup(loading->by_series, &lead->move.series);
 		if (!concerns_range(loading, lead, effect))
 			continue;
-		if (!effect && !(effect = add_effect(loading, &lead->move.series, NULL, NULL, error)))
+		if (!effect &&
+		    !(effect = add_effect(loading, &lead->move.series, NULL, NULL, error)))
 			return false;
 		attach(effect, lead);
 	}
 	return true;
+}
+
+static void apply_rechecks(const Loading *loading, GHashTable *rechecked)
+{
+	ptr_array_each (Effect, effect, loading->review->effects) {
+		void *outcome =
+			rechecked ? g_hash_table_lookup(rechecked, &effect->move.series) : NULL;
+		if (!outcome)
+			continue;
+		effect->outcome = (Outcome)GPOINTER_TO_INT(outcome);
+		effect->remark = "not borne out when both ends were measured in turn";
+	}
 }
 
 static bool weigh_noise(const Loading *loading, GError **error)
@@ -169,9 +179,13 @@ static bool weigh_noise(const Loading *loading, GError **error)
 	g_autoptr(Measured) earlier = measured_walk(loading->store, &query, error);
 	if (!earlier)
 		return false;
-	ptr_array_each (Effect, effect, loading->review->effects)
-		if (effect_needs_history(effect))
-			effect_weigh(effect, earlier);
+	g_autoptr(GPtrArray) trends = trends_split(earlier);
+	ptr_array_each (const Trend, trend, trends) {
+		Effect *effect = g_hash_table_lookup(loading->by_series, &trend->series);
+		if (effect && effect_needs_history(effect) &&
+		    series_comparable(&effect->move.series, &trend->series))
+			effect_weigh(effect, trend);
+	}
 	return true;
 }
 
@@ -190,7 +204,8 @@ static bool settle(const Ledger *ledger, Effect *effect, GError **error)
 {
 	bool worse = effect->outcome == OUTCOME_REGRESSED;
 	const Regression *known = NULL;
-	if (worse && !effect_has_open_record(effect) && !find_account(ledger, &effect->move, &known, error))
+	if (worse && !effect_has_open_record(effect) &&
+	    !find_account(ledger, &effect->move, &known, error))
 		return false;
 	if (known)
 		attach(effect, known->lead);
@@ -217,9 +232,9 @@ static void add_culprits(const Loading *loading, Effect *effect, GPtrArray *ids)
 			if (!in_range(loading, blame->commit) || isnan(scale))
 				continue;
 			Blamed culprit = { { blame->commit, blame->before * scale,
-					      blame->after * scale, blame->margin * scale,
-					      blame->confidence },
-					    lead };
+					     blame->after * scale, blame->margin * scale,
+					     blame->confidence },
+					   lead };
 			g_array_append_val(effect->culprits, culprit);
 			g_ptr_array_add(ids, (char *)blame->commit);
 		}
@@ -300,11 +315,13 @@ Review *review_load(const Repo *repo, Store *store, const ReviewQuery *query, GE
 		return NULL;
 	review->commit_count = range->ids->len;
 	review->cut = repo->shallow && has_root;
-	g_autoptr(GHashTable) by_series = g_hash_table_new(series_hash, same_series);
+	g_autoptr(GHashTable) by_series = g_hash_table_new(series_hash, series_key_same);
 	Loading loading = { review, store, query->policy, range, by_series };
 	if (!compare_ends(&loading, error) || !attach_recorded(&loading, error) ||
-	    !add_expected(&loading, error) || !weigh_noise(&loading, error) ||
-	    !rank_and_blame(&loading, error))
+	    !add_expected(&loading, error))
+		return NULL;
+	apply_rechecks(&loading, query->rechecked);
+	if (!weigh_noise(&loading, error) || !rank_and_blame(&loading, error))
 		return NULL;
 	conclude(review, query->strict);
 	return g_steal_pointer(&review);

@@ -12,6 +12,8 @@ typedef struct {
 	const char *base, *head; /* interned; `base` is where the head forked */
 	const Config *policy;    /* gives thresholds, directions, and the series to expect */
 	bool strict;             /* only a range that is wholly measured passes */
+	/* Series to Outcome, for those that were no worse when just measured in turn; or NULL. */
+	GHashTable *rechecked;
 } ReviewQuery;
 
 typedef enum {

@@ -1,0 +1,79 @@
+#include "publish/delivery.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/containers.h"
+#include "publish/chat.h"
+
+void delivery_release(Delivery *delivery)
+{
+	g_free(delivery->answer);
+}
+
+/* NULL if none of them is an event. */
+static char *compose(Dialect dialect, const GPtrArray *bodies)
+{
+	g_autoptr(GPtrArray) events = ptr_array_owning(cJSON_Delete);
+	ptr_array_each (const char, body, bodies) {
+		g_autoptr(cJSON) event = json_parse(body, strlen(body));
+		if (event_type(event) != EVENT_TYPES)
+			g_ptr_array_add(events, g_steal_pointer(&event));
+	}
+	return !events->len                 ? NULL
+	       : dialect == DIALECT_SLACK   ? chat_slack(events)
+	       : dialect == DIALECT_DISCORD ? chat_discord(events)
+					    : g_strdup(bodies->pdata[0]);
+}
+
+static char **standard_headers(const Endpoint *endpoint, const char *id, const char *body)
+{
+	gint64 now = (gint64)http_now();
+	char **headers = g_new0(char *, 4);
+	g_autofree char *signature =
+		endpoint->secret ? endpoint_sign(endpoint->secret, id, now, body) : NULL;
+	headers[0] = g_strconcat("webhook-id: ", id, NULL);
+	headers[1] = g_strdup_printf("webhook-timestamp: %" G_GINT64_FORMAT, now);
+	headers[2] = signature ? g_strconcat("webhook-signature: ", signature, NULL) : NULL;
+	return headers;
+}
+
+static DeliveryResult interpret(Dialect dialect, const HttpReply *reply)
+{
+	int status = reply->status;
+	if (http_succeeded(reply))
+		return DELIVERY_DONE;
+	if (status == 410 || (status == 404 && dialect != DIALECT_JSON))
+		return DELIVERY_GONE;
+	/* A receiver of ours answers 400 to a wrong secret too, which can be put right. */
+	bool unfit = status == 413 || status == 422 || (status == 400 && dialect != DIALECT_JSON);
+	return unfit ? DELIVERY_REFUSED : DELIVERY_FAILED;
+}
+
+Delivery delivery_attempt(const HttpSettings *settings, const Endpoint *endpoint, const char *id,
+			  const GPtrArray *bodies)
+{
+	g_autofree char *body = compose(endpoint->dialect, bodies);
+	if (!body)
+		return (Delivery){ DELIVERY_REFUSED, .answer = g_strdup("the event is damaged") };
+	g_autofree char *address = g_strndup(endpoint->url, strcspn(endpoint->url, "#"));
+	/* Otherwise Discord answers before it knows whether it will keep the message. */
+	const char *wait = strchr(address, '?') ? "&wait=true" : "?wait=true";
+	g_autofree char *url =
+		g_strconcat(address, endpoint->dialect == DIALECT_DISCORD ? wait : NULL, NULL);
+	g_auto(GStrv) headers = standard_headers(endpoint, id, body);
+	g_autoptr(GError) failure = NULL;
+	g_autoptr(HttpReply) reply =
+		http_send(settings,
+			  &(HttpRequest){ "POST", url, (const char *const *)headers, body,
+					  LIMIT_WEBHOOK_REPLY_BYTES },
+			  &failure);
+	if (!reply)
+		return (Delivery){ DELIVERY_FAILED, .answer = g_strdup(failure->message) };
+	g_autoptr(cJSON) json = json_parse(reply->body->str, reply->body->len);
+	g_autoptr(GUri) uri = g_uri_parse(url, G_URI_FLAGS_ENCODED, NULL);
+	const char *secrets[] = { g_uri_get_path(uri), endpoint->url, endpoint->secret, NULL };
+	return (Delivery){ interpret(endpoint->dialect, reply), reply->status,
+			   http_describe(reply, secrets),
+			   fmax(http_retry_after(reply), json_get_number(json, "retry_after", 0)) };
+}
