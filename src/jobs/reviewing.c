@@ -58,6 +58,19 @@ static const char *fork_of(const char *base, const char *head)
 	return g_intern_string(fork);
 }
 
+static void reach_fork(const Session *session, const char *base, const char *head)
+{
+	enum { FIRST_STEP = 64, LONGEST_STEP = 1 << 20 };
+	Repo *repo = session->repo;
+	g_autoptr(GError) failure = NULL;
+	for (int step = FIRST_STEP; repo->shallow && !failure && !fork_of(base, head);
+	     step = MIN(2 * step, LONGEST_STEP))
+		shallow_deepen(repo, step, "find where the range begins", &failure);
+	if (!failure)
+		shallow_fill(repo, base, head, &failure);
+	warn_of(session, failure);
+}
+
 /* The first likely main branch that lacks `head`, or else its parent. Interned. */
 static const char *guess_base(const Session *session, const char *head)
 {
@@ -138,10 +151,8 @@ bool reviewing_begin(Reviewing *reviewing, Session *session, const char *range, 
 	if (!(head = reach(session, head, deepen, error)) ||
 	    !(base = reach(session, base ? base : guess_base(session, head), deepen, error)))
 		return false;
-	g_autoptr(GError) failure = NULL;
 	if (deepen)
-		shallow_fill(repo, base, head, &failure);
-	warn_of(session, failure);
+		reach_fork(session, base, head);
 	const char *fork = fork_of(base, head);
 	if (!fork && !repo->shallow)
 		return error_fail(error, ERROR_INPUT,
@@ -254,7 +265,8 @@ static bool record_findings(Reviewing *reviewing, Runner *runner, const GPtrArra
 	reviewing->query.rechecked =
 		g_hash_table_new_full(series_hash, series_key_same, g_free, NULL);
 	ptr_array_each (const Effect, effect, review->effects) {
-		if (effect->outcome > OUTCOME_SUSPECTED || effect_has_open_record(effect))
+		if (review->cut || effect->outcome > OUTCOME_SUSPECTED ||
+		    effect_has_open_record(effect))
 			continue;
 		bool noisy = !effect->exact && !effect->rating && *effect->move.series.recipe;
 		Subject *subject = noisy ? find_judge(runner, subjects, &effect->move) : NULL;

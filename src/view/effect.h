@@ -4,7 +4,7 @@
 
 #include "git/commit.h"
 #include "git/pin.h"
-#include "jobs/trend.h"
+#include "view/trend.h"
 
 /* In the order in which a reviewer is told. */
 typedef enum {
