@@ -38,11 +38,12 @@ static const char *reach(const Session *session, const char *revision, bool deep
 	Repo *repo = session->repo;
 	g_autoptr(GError) failure = NULL;
 	Remote remote;
-	if (deepen && repo->shallow && id_is_valid(revision) && !resolve(repo, revision, NULL) &&
+	if (deepen && id_is_valid(revision) && !resolve(repo, revision, NULL) &&
 	    remote_find(repo, NULL, &remote, NULL)) {
 		session_say(session, SAY_NOTICE, "fetching " SHORT_ID " from %s", revision,
 			    remote.label);
-		remote_fetch(&remote, GIT_ARGS("--depth=1", "--no-prune"), revision, NULL);
+		remote_fetch(&remote, GIT_ARGS("--no-prune", repo->shallow ? "--depth=1" : NULL),
+			     revision, NULL);
 	}
 	if (deepen)
 		shallow_reach(repo, revision, &failure);

@@ -17,8 +17,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reviewing, reviewing_release)
 
 /*
  * Fills in the query's ends and policy. `range` is "BASE..HEAD", "BASE", or NULL for the CI job's
- * request, or else for what HEAD adds to the main branch. With `deepen`, a shallow clone fetches
- * what it needs.
+ * request, or else for what HEAD adds to the main branch. With `deepen`, the commits that it
+ * needs are fetched.
  */
 bool reviewing_begin(Reviewing *reviewing, Session *session, const char *range, const Ci *ci,
 		     bool deepen, GError **error);

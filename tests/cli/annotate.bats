@@ -196,6 +196,20 @@ pinned() {
 	json '[.series[] | "\(.series) \(.outcome)"]' '["app/micro/one regressed","app/micro/lax steady"]'
 }
 
+@test "an engine's loss has an interval, and no percentage" {
+	levels 300 8
+	cat >"$T/make-engine" <<-'SCRIPT'
+		echo '#!/bin/sh' >engine
+		echo "sed -u 's/^go .*/go nodes $(cat level)/; /^quit/q' | $TEST_ENGINES/toy" >>engine
+		chmod +x engine
+	SCRIPT
+	printf '%s\n' '[engine "toy"]' "build = sh $T/make-engine" 'binary = engine' 'nodes = 100' \
+		'threshold = 30' 'bisect = false' >.crucible
+	crucible 1 annotate c0..c1 --run --check --json
+	json '.series[] | [.series, .change < -100, .margin > 0, .relative, (.regressions | length)]' \
+		'["toy/elo",true,true,null,1]'
+}
+
 @test "what the base did, before or since the fork, is not the range's" {
 	levels 100 200
 	configure

@@ -105,9 +105,10 @@ crowd() {
 	same "$(comments length)" 1
 	same "$(requests '.[-1].status')" 201
 	git config crucible.httpTimeout 1s
-	faults 'GET user hang' 'GET user drop' 'GET user 500'
+	faults 'GET user 500' 'GET user drop' 'GET user hang'
 	crucible 1 annotate --post --check
-	says 'cannot post the comment: the service answers 500'
+	says 'cannot post the comment: no answer (Timeout'
+	git config --unset crucible.httpTimeout
 	faults "GET user 307 Location:$URL/elsewhere"
 	crucible 3 annotate --post
 	says 'redirects are not followed'

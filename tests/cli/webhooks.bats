@@ -172,8 +172,7 @@ events() {
 	hook own secret $SECRET
 	crucible 0 webhook test
 	prints 'own (json): delivered: 200: thanks'
-	git config crucible.httpTimeout 1s
-	for row in '404|404: no luck at ***' "302 Location:$URL/elsewhere|not followed" 'hang|Timeout' 'drop|no answer'; do
+	for row in '404|404: no luck at ***' "302 Location:$URL/elsewhere|not followed" 'drop|no answer'; do
 		faults "POST own ${row%|*}"
 		crucible 3 webhook test own
 		prints "${row#*|}"
@@ -184,6 +183,10 @@ events() {
 	crucible 0 webhook test --json
 	json '.[] | [.delivered, (.answer | length < 400)]' '[true,true]'
 	lacks "$(requests 'map(.path)')" elsewhere
+	git config crucible.httpTimeout 0.3s
+	faults 'POST own hang'
+	crucible 3 webhook test
+	prints Timeout
 }
 
 @test "a certificate must be trusted, and for that host" {
