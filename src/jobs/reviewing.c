@@ -39,7 +39,7 @@ static const char *reach(const Session *session, const char *revision, bool deep
 	g_autoptr(GError) failure = NULL;
 	Remote remote;
 	if (deepen && id_is_valid(revision) && !resolve(repo, revision, NULL) &&
-	    remote_find(repo, NULL, &remote, NULL)) {
+	    remote_find(repo, "origin", &remote, NULL)) {
 		session_say(session, SAY_NOTICE, "fetching " SHORT_ID " from %s", revision,
 			    remote.label);
 		remote_fetch(&remote, GIT_ARGS("--no-prune", repo->shallow ? "--depth=1" : NULL),
