@@ -201,8 +201,9 @@ static bool measure_ends(Reviewing *reviewing, Runner *runner, const GPtrArray *
 		if (result->commit == reviewing->query.head && !reviewing->failure)
 			reviewing->failure = g_error_copy(result->failure);
 		else
-			session_say(runner->session, SAY_WARNING, "%s", said);
+			warn_of(runner->session, result->failure);
 	}
+	reviewing->query.head_failed = reviewing->failure != NULL;
 	return true;
 }
 

@@ -281,7 +281,7 @@ static bool rank_and_blame(const Loading *loading, GError **error)
 	return true;
 }
 
-static void conclude(Review *review, bool strict)
+static void conclude(Review *review, const ReviewQuery *query)
 {
 	const char *platform = NULL;
 	ptr_array_each (const Effect, effect, review->effects) {
@@ -292,9 +292,9 @@ static void conclude(Review *review, bool strict)
 	}
 	guint unmeasured = review->counts[OUTCOME_UNMEASURED];
 	if (review->counts[OUTCOME_REGRESSED] ||
-	    (strict && (unmeasured || review->counts[OUTCOME_SUSPECTED])))
+	    (query->strict && (unmeasured || review->counts[OUTCOME_SUSPECTED])))
 		review->gate = GATE_FAILED;
-	else if (unmeasured == review->effects->len || review->cut)
+	else if (unmeasured == review->effects->len || review->cut || query->head_failed)
 		review->gate = GATE_UNKNOWN;
 }
 
@@ -323,7 +323,7 @@ Review *review_load(const Repo *repo, Store *store, const ReviewQuery *query, GE
 	apply_rechecks(&loading, query->rechecked);
 	if (!weigh_noise(&loading, error) || !rank_and_blame(&loading, error))
 		return NULL;
-	conclude(review, query->strict);
+	conclude(review, query);
 	return g_steal_pointer(&review);
 }
 

@@ -12,6 +12,7 @@ typedef struct {
 	const char *base, *head; /* interned; `base` is where the head forked */
 	const Config *policy;    /* gives thresholds, directions, and the series to expect */
 	bool strict;             /* only a range that is wholly measured passes */
+	bool head_failed;        /* to build or run, just now */
 	/* Series to Outcome, for those that were no worse when just measured in turn; or NULL. */
 	GHashTable *rechecked;
 } ReviewQuery;
@@ -19,7 +20,7 @@ typedef struct {
 typedef enum {
 	GATE_PASSED,
 	GATE_FAILED,
-	GATE_UNKNOWN, /* nothing could be compared, or history is cut */
+	GATE_UNKNOWN, /* nothing could be compared, history is cut, or the head failed */
 } Gate;
 
 /* In the order of the enum, NULL-terminated. */

@@ -230,6 +230,10 @@ pinned() {
 	crucible 3 annotate c0..c1 --run --check
 	prints 'not measured'
 	says 'fails to build'
+	record c0 a/b 1
+	record c1 a/b 1
+	crucible 3 annotate c0..c1 --run --json
+	json '[.gate, .counts.steady]' '["unknown",1]'
 }
 
 @test "bad ranges and options are refused" {
@@ -301,6 +305,8 @@ jsonschema.validate(json.load(sys.stdin), json.load(open(sys.argv[1])))' "$SARIF
 }
 
 @test "5,000 series are cut to fit, worst first, saying how many are left out" {
+	# GLib leaks its table of interned strings on purpose, each time that it outgrows one.
+	export LSAN_OPTIONS=detect_leaks=0
 	levels 1 1
 	record_many c0 5000 10000
 	record_many c1 5000 '11000 + n'

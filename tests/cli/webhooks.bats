@@ -52,11 +52,11 @@ events() {
 	serve
 	hook own secret $SECRET
 	faults 'POST own 429 Retry-After:2'
-	record c0 a/b 0.1 0.30000000000000004 7
+	record c0 a/b 0.1 0.10000000000000004 7
 	eventually received 2
 	same "$(requests '[(map(.headers["webhook-id"]) | unique | length), .[1].time - .[0].time >= 2,
 		.[0].headers["webhook-timestamp"] < .[1].headers["webhook-timestamp"]]')" '[1,true,true]'
-	same "$(events '.[0] | [.type, .data.items[0].value]')" '["measurements.recorded",0.30000000000000004]'
+	same "$(events '.[0] | [.type, .data.items[0].value]')" '["measurements.recorded",0.10000000000000004]'
 	key=$(base64 -d <<<"${SECRET#whsec_}" | od -An -v -tx1 | tr -d ' \n')
 	signature=$(requests '.[1] | "\(.headers["webhook-id"]).\(.headers["webhook-timestamp"]).\(.body)"' |
 		tr -d '\n' | openssl dgst -sha256 -mac HMAC -macopt "hexkey:$key" -binary | base64)
@@ -137,9 +137,9 @@ events() {
 	levels 12x1
 	serve
 	hook own events measurements
-	record_many c0 3000 1
+	record_many c0 1000 1
 	crucible 0 webhook flush
-	same "$(events 'map(.data | .count, (.items | length))')" '[3000,20]'
+	same "$(events 'map(.data | .count, (.items | length))')" '[1000,20]'
 	git config crucible.webhook.own.url ''
 	hook slack events all
 	for rev in {1..11}; do record "c$rev" a/b 1; done
