@@ -52,11 +52,11 @@ events() {
 	serve
 	hook own secret $SECRET
 	faults 'POST own 429 Retry-After:2'
-	record c0 a/b 0.1 0.10000000000000004 7
+	record c0 a/b 0.1 0.30000000000000004 7
 	eventually received 2
 	same "$(requests '[(map(.headers["webhook-id"]) | unique | length), .[1].time - .[0].time >= 2,
 		.[0].headers["webhook-timestamp"] < .[1].headers["webhook-timestamp"]]')" '[1,true,true]'
-	same "$(events '.[0] | [.type, .data.items[0].value]')" '["measurements.recorded",0.10000000000000004]'
+	same "$(events '.[0] | [.type, .data.items[0].value]')" '["measurements.recorded",0.30000000000000004]'
 	key=$(base64 -d <<<"${SECRET#whsec_}" | od -An -v -tx1 | tr -d ' \n')
 	signature=$(requests '.[1] | "\(.headers["webhook-id"]).\(.headers["webhook-timestamp"]).\(.body)"' |
 		tr -d '\n' | openssl dgst -sha256 -mac HMAC -macopt "hexkey:$key" -binary | base64)
