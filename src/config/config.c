@@ -293,8 +293,13 @@ static bool read_text(const char *path, char **text, GError **error)
 
 Config *config_load(const Repo *repo, GError **error)
 {
-	g_autoptr(Config) config = config_new();
 	g_autofree char *path = repo_top_file(repo, CONFIG_FILE);
+	return config_load_file(path, error);
+}
+
+Config *config_load_file(const char *path, GError **error)
+{
+	g_autoptr(Config) config = config_new();
 	g_autofree char *text = NULL;
 	config->present = path != NULL;
 	if (!config->present)
