@@ -19,7 +19,7 @@ SIMULATOR = $(BUILD)/simulate
 # Puts the program where git finds it.
 WITH_PROGRAM = PATH="$(abspath $(dir $(PROGRAM))):$$PATH"
 
-.PHONY: all test check check-unit check-cli demo demo-chess bench install uninstall clean libraries flags
+.PHONY: all programs test check check-unit check-cli demo demo-chess bench install uninstall clean libraries flags
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -50,14 +50,14 @@ libraries:
 
 test:
 	@tests/packages build test
-	@$(MAKE) --no-print-directory -j$(CORES) all $(UNIT_TESTS)
+	@$(MAKE) --no-print-directory -j$(CORES) programs
 	@$(MAKE) --no-print-directory check
 
 # The tests, without installing anything.
 check: check-unit check-cli
 
 check-unit: $(UNIT_TESTS)
-	@for program in $^; do $$program || exit; done
+	@parallel --will-cite --jobs $(CORES) ::: $^
 
 check-cli: $(PROGRAM)
 	$(WITH_PROGRAM) bats --jobs $(CORES) --no-parallelize-within-files tests/cli
@@ -76,10 +76,14 @@ bench: $(PROGRAM) $(SIMULATOR)
 	$(WITH_PROGRAM) tests/bench/sharing
 	$(WITH_PROGRAM) tests/bench/importing
 	$(WITH_PROGRAM) tests/bench/scheduling
+	$(WITH_PROGRAM) tests/bench/annotate
 	tests/bench/matches $(FASTCHESS)
 
 # Test programs that have rules of their own.
 -include $(wildcard tests/*/*.mk)
+
+# All that the tests run.
+programs: $(PROGRAM) $(UNIT_TESTS) $(ENGINES) $(ENGINE_TOOLS)
 
 install: $(PROGRAM)
 	install -d "$(DESTDIR)$(PREFIX)/bin" "$(DESTDIR)$(PREFIX)/share/man/man1"

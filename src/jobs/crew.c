@@ -78,7 +78,8 @@ static void dismiss_all(const Crew *crew)
 			kill(-member->child.pid, SIGTERM);
 	}
 	double deadline = clock_seconds() + LEAVE_SECONDS;
-	/* Its output ends only when the launcher has gone too, and not just the shell above that. */
+	/* Its output ends only when the launcher has gone too, and not just the shell above that.
+	 */
 	ptr_array_each (Member, member, crew->members) {
 		struct pollfd out = { member->child.out, POLLIN };
 		while (clock_seconds() < deadline && !(out.revents & POLLHUP)) {

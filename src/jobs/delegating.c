@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/containers.h"
+#include "jobs/announcing.h"
 #include "jobs/queue.h"
 #include "jobs/suite.h"
 #include "jobs/worker.h"
@@ -142,15 +143,16 @@ static void keep_job(Runner *runner, const cJSON *record)
 	g_free(runner->builds.last_job);
 	runner->builds.last_job = g_strdup(id);
 	g_autoptr(Job) job = job_new(session->repo, id);
-	if (!runner->launcher || !job_begin(job, session->repo, NULL))
-		return;
+	bool kept = runner->launcher && job_begin(job, session->repo, NULL);
 	job->commit = g_strdup(json_get_string(record, "commit", ""));
 	job->experiment = g_strdup(json_get_string(record, "experiment", ""));
 	job->parent = g_strdup(session->job ? session->job->id : NULL);
 	job->seconds = json_get_number(record, "seconds", 0);
 	job->failure = g_strdup(json_get_string(record, "failure", NULL));
 	job->state = JOB_FAILED;
-	job_log(job).take(job, log, strlen(log));
+	if (kept)
+		job_log(job).take(job, log, strlen(log));
+	announce_failed_job(session, job);
 }
 
 bool delegating_take_reply(Runner *runner, const cJSON *reply, GError **error)

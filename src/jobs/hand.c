@@ -120,6 +120,7 @@ static void serve(Session *session)
 	g_autofree char *cores = g_strdup_printf("%d", cores_available(false));
 	Hand hand = { runner_new(session), configs, subjects };
 	hand.runner->launcher = NULL;
+	hand.runner->serving = true;
 	hand.runner->jobs = cores;
 	hand.runner->builds.clean = true;
 	/* Whoever confined us has shared the machine out already. */

@@ -4,6 +4,7 @@
 
 #include "base/containers.h"
 #include "base/text.h"
+#include "jobs/announcing.h"
 #include "jobs/delegating.h"
 #include "jobs/suite.h"
 #include "measure/executor.h"
@@ -137,6 +138,8 @@ static void explain_failure(const Runner *runner, const char *commit, const GErr
 			    GError **error)
 {
 	g_autoptr(Job) job = job_load(runner->session->repo, runner->builds.last_job, NULL);
+	if (job && !runner->serving)
+		announce_failed_job(runner->session, job);
 	g_autofree char *tail = job ? job_read_log(job, LOG_TAIL_LINES) : g_strdup("");
 	g_autoptr(GString) indented = g_string_new(*tail ? "\n" : "");
 	g_string_replace(g_string_append(indented, tail), "\n", "\n    ", 0);

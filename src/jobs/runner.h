@@ -26,6 +26,8 @@ typedef struct {
 	const char *cpu;      /* the model that they have, or NULL */
 	struct Crew *crew;    /* NULL until it is needed */
 
+	bool serving; /* it is such a worker, so its failures are for another to announce */
+
 	/* Private. */
 	GPtrArray *blueprints, *subjects, *waiting;
 	double recorded_at;

@@ -4,6 +4,8 @@
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 export HOME="$scratch" XDG_CACHE_HOME="$scratch/cache" GIT_CONFIG_NOSYSTEM=1
+# A developer's own endpoints are not to hear of this.
+for name in $(env | sed -n 's/^\(CRUCIBLE_WEBHOOK_[A-Za-z0-9_]*\)=.*/\1/p'); do unset "$name"; done
 git config --global user.name Bench
 git config --global user.email bench@example.org
 git config --global gc.auto 0

@@ -47,6 +47,17 @@ events() {
 	same "$(events 'map(.type)')" '["hunt.failed"]'
 }
 
+@test "a failed job is an event, without its command" {
+	levels broken
+	configure
+	serve
+	hook own events job
+	crucible 3 run
+	crucible 0 webhook flush
+	same "$(events 'map([.type, (.data.items[] | .commit, .experiment)])')" "[[\"job.failed\",\"$(id c0)\",\"app\"]]"
+	lacks "$(events .)" truncate
+}
+
 @test "a delivery is signed, and retried under one id with no command running" {
 	levels 1
 	serve
