@@ -226,8 +226,7 @@ static bool run_missing(Cli *cli, const Wish *wish, Reviewing *reviewing, GError
 {
 	g_autoptr(Runner) runner = runner_new(&cli->session);
 	runner->jobs = wish->jobs;
-	interrupt_defer();
-	return reviewing_run(reviewing, runner, error);
+	return cli_begin_job(cli, error) && reviewing_run(reviewing, runner, error);
 }
 
 static bool gather(Cli *cli, const Wish *wish, Reviewing *reviewing, GError **error)

@@ -2,11 +2,10 @@
 
 #include <math.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/containers.h"
 #include "base/text.h"
-#include "measure/machine.h"
+#include "jobs/worker.h"
 
 #define SENDER_PATIENCE 900 /* seconds */
 #define FAILURES_TO_TELL 3
@@ -38,11 +37,6 @@ static const GPtrArray *endpoints_of(Session *session)
 	return session->endpoints;
 }
 
-static void leave_session(void *data G_GNUC_UNUSED)
-{
-	setsid();
-}
-
 static bool is_worth_a_sender(const Outbox *outbox)
 {
 	g_auto(OutboxStatus) status = outbox_status(outbox, URGE_PATIENT);
@@ -55,12 +49,8 @@ static void start_sender(const Outbox *outbox)
 	g_autofree char *lock = outbox_sender_lock(outbox);
 	if (!lock || lock_is_held(lock) || !is_worth_a_sender(outbox))
 		return;
-	const char *argv[] = { MACHINE_OWN_PROGRAM, "git-crucible",         "webhook",
-			       SENDER_FLAG,         outbox->endpoint->name, NULL };
-	g_spawn_async(NULL, (char **)argv, NULL,
-		      G_SPAWN_FILE_AND_ARGV_ZERO | G_SPAWN_STDOUT_TO_DEV_NULL |
-			      G_SPAWN_STDERR_TO_DEV_NULL,
-		      leave_session, NULL, NULL, NULL);
+	worker_detach(outbox->repo, GIT_ARGS("webhook", SENDER_FLAG, outbox->endpoint->name), 0,
+		      NULL);
 }
 
 static void announce(Session *session, const GPtrArray *events)

@@ -135,7 +135,7 @@ void delegating_put_failure(const Runner *runner, cJSON *reply, const GError *fa
 /* Under its own id, which the worker's message names. */
 static void keep_job(Runner *runner, const cJSON *record)
 {
-	const Session *session = runner->session;
+	Session *session = runner->session;
 	const char *id = json_get_string(record, "id", ""),
 		   *log = json_get_string(record, "log", "");
 	if (!job_is_id(id))

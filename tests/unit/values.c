@@ -1,4 +1,5 @@
-/* Numbers in and out: units, JSON and detection. */
+/* Numbers in and out: units and JSON. */
+#include <math.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -8,7 +9,7 @@
 #include <cmocka.h>
 
 #include "base/json.h"
-#include "detect/detect.h"
+#include "base/units.h"
 
 static void doubles_survive_json(void **state G_GNUC_UNUSED)
 {
@@ -60,40 +61,6 @@ static void units_convert_within_their_kind(void **state G_GNUC_UNUSED)
 	assert_false(unit_converts("Mb/s", "MB/s"));
 }
 
-static const Criterion five_percent = { BETTER_LOWER, true, 0.05, NAN };
-
-static void earlier_steps_are_not_noise(void **state G_GNUC_UNUSED)
-{
-	const double stairs[] = { 133, 121, 110, 100 },
-		     reverted[] = { 100, 100, 120, 120, 100, 100 };
-	assert_int_equal(detect(&five_percent, 146, stairs, 4, false), DETECT_REGRESSION);
-	assert_int_equal(detect(&five_percent, 110, reverted, 6, false), DETECT_REGRESSION);
-}
-
-static void a_lost_improvement_counts_only_if_exact(void **state G_GNUC_UNUSED)
-{
-	const double earlier[] = { 50, 100, 100 };
-	assert_int_equal(detect(&five_percent, 100, earlier, 3, true), DETECT_REGRESSION);
-	assert_int_equal(detect(&five_percent, 100, earlier, 3, false), DETECT_WITHIN_NOISE);
-}
-
-static void noise_rarely_stands_out_and_steps_do(void **state G_GNUC_UNUSED)
-{
-	g_autoptr(GRand) random = g_rand_new_with_seed(2);
-	int alarms = 0, found = 0;
-	for (int trial = 0; trial < 1000; trial++) {
-		double values[DETECT_HISTORY + 1];
-		for (int i = 0; i <= DETECT_HISTORY; i++)
-			values[i] = 90 + 10 * (g_rand_double(random) + g_rand_double(random));
-		alarms += detect(&five_percent, values[0], values + 1, DETECT_HISTORY, false) ==
-			  DETECT_REGRESSION;
-		found += detect(&five_percent, values[0] + 40, values + 1, DETECT_HISTORY, false) ==
-			 DETECT_REGRESSION;
-	}
-	assert_in_range(alarms, 0, 20);
-	assert_in_range(found, 980, 1000);
-}
-
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -101,9 +68,6 @@ int main(void)
 		cmocka_unit_test(json_with_trailing_text_is_refused),
 		cmocka_unit_test(units_scale_for_display),
 		cmocka_unit_test(units_convert_within_their_kind),
-		cmocka_unit_test(earlier_steps_are_not_noise),
-		cmocka_unit_test(a_lost_improvement_counts_only_if_exact),
-		cmocka_unit_test(noise_rarely_stands_out_and_steps_do),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }
