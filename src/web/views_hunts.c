@@ -80,6 +80,43 @@ static bool is_search(const Job *job)
 		!strcmp(job->command[0], "compare"));
 }
 
+static int latest_first(const void *a, const void *b, void *times)
+{
+	return g_strcmp0(g_hash_table_lookup(times, (*(HuntRecord *const *)b)->id),
+			 g_hash_table_lookup(times, (*(HuntRecord *const *)a)->id));
+}
+
+/* From a hunt's id to the time of its latest event. */
+static GHashTable *index_times(const Ledger *ledger)
+{
+	GHashTable *times = string_table_new(NULL);
+	ptr_array_each (const cJSON, event, ledger->events) {
+		const char *hunt = json_get_string(event, "hunt", NULL);
+		const char *time = json_get_string(event, "time", NULL);
+		if (hunt && g_strcmp0(time, g_hash_table_lookup(times, hunt)) > 0)
+			g_hash_table_insert(times, (char *)hunt, (char *)time);
+	}
+	return times;
+}
+
+static void put_past(cJSON *object, const Dashboard *dashboard, GHashTable *active)
+{
+	g_autoptr(GHashTable) times = index_times(dashboard->ledger);
+	g_autoptr(GPtrArray) hunts = g_ptr_array_new();
+	ptr_array_each (HuntRecord, hunt, dashboard->ledger->hunts)
+		if (!g_hash_table_contains(active, hunt->id))
+			g_ptr_array_add(hunts, hunt);
+	g_ptr_array_sort_with_data(hunts, latest_first, times);
+	json_put_number(object, "older", hunts->len - MIN(hunts->len, PAST_HUNTS));
+	g_ptr_array_set_size(hunts, (int)MIN(hunts->len, PAST_HUNTS));
+	cJSON *past = json_put(object, "past", cJSON_CreateArray());
+	ptr_array_each (const HuntRecord, hunt, hunts) {
+		cJSON *row = hunt_row(dashboard, hunt);
+		json_put_string(row, "time", g_hash_table_lookup(times, hunt->id));
+		cJSON_AddItemToArray(past, row);
+	}
+}
+
 cJSON *view_hunts(Dashboard *dashboard, GHashTable *params G_GNUC_UNUSED, GError **error)
 {
 	g_autoptr(cJSON) object = cJSON_CreateObject();
@@ -96,12 +133,7 @@ cJSON *view_hunts(Dashboard *dashboard, GHashTable *params G_GNUC_UNUSED, GError
 		if (job->hunt)
 			g_hash_table_add(shown, job->hunt);
 	}
-	cJSON *past = json_put(object, "past", cJSON_CreateArray());
-	guint count = 0;
-	ptr_array_each (const HuntRecord, hunt, dashboard->ledger->hunts)
-		if (!g_hash_table_contains(shown, hunt->id) && count++ < PAST_HUNTS)
-			cJSON_AddItemToArray(past, hunt_row(dashboard, hunt));
-	json_put_number(object, "older", count - MIN(count, PAST_HUNTS));
+	put_past(object, dashboard, shown);
 	return g_steal_pointer(&object);
 }
 

@@ -3,13 +3,19 @@ LDLIBS += -lcivetweb
 
 $(BUILD)/src/web/page.o: $(wildcard src/web/assets/*)
 
-.PHONY: check-web lint-web bench-dashboard
+.PHONY: check-server check-web lint-web bench-dashboard
 
+check: check-server
+
+check-server: $(PROGRAM)
+	$(WITH_PROGRAM) bats tests/web
+
+# What follows needs Node.js, and all but the linters need Chromium.
 tests/web/node_modules: tests/web/package.json
 	npm install --prefix tests/web --no-package-lock --no-audit --no-fund --ignore-scripts
 	@touch $@
 
-check-web: $(PROGRAM) $(ENGINES) tests/web/node_modules
+check-web: $(PROGRAM) $(BUILD)/tests/engines/toy tests/web/node_modules
 	$(WITH_PROGRAM) node --test-reporter=spec tests/web/page.test.js
 
 lint-web: tests/web/node_modules

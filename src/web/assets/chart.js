@@ -1,7 +1,7 @@
 // A track as a chart: hover or arrow keys for a commit, drag to zoom, click or Enter to pick.
 import { address, amended, app, capital, go } from "./app.js";
 import { h } from "./dom.js";
-import { badge, byline, commitLine, counted, delta, polyline, scale } from "./parts.js";
+import { badge, byline, commitLine, counted, legendEntry, pointDelta, polyline, scale } from "./parts.js";
 
 /**
  * @import { Dot, Landmark, Track } from "./documents.js"
@@ -137,17 +137,22 @@ function drawPointer({ x, y, top, bottom, from, to }, current) {
 	];
 }
 
+/** Of a dot that has a regression. @param {Track} track @param {Dot} dot */
+export function roleBadge(track, dot) {
+	if (track.ranges.some((range) => range.name === dot.regression && range.resolved)) return badge("resolved");
+	return badge(track.culprits.some((culprit) => culprit.commit === dot.commit) ? "culprit" : "regression");
+}
+
 /** @param {Track} track @param {Layout} layout @param {Dot} dot */
 function drawTip(track, layout, dot) {
 	const at = layout.x(dot.place);
 	const left = Math.max(at > layout.width / 2 ? at - TIP_WIDTH - 14 : Math.min(at + 14, layout.width - TIP_WIDTH - 4), 4);
 	const side = layout.y(dot.value) > layout.height / 2 ? `top:${layout.top}px` : "bottom:44px";
-	const blamed = track.culprits.some((culprit) => culprit.commit === dot.commit);
 	return h("div.tip", { style: `left:${left}px;${side};width:${TIP_WIDTH}px` },
-		h("p.reading", null, h("b", null, dot.value_text), dot.margin_text && ` ± ${dot.margin_text}`, delta(dot, track.better)),
+		h("p.reading", null, h("b", null, dot.value_text), dot.margin_text && ` ± ${dot.margin_text}`, pointDelta(dot, track.better)),
 		commitLine(dot.commit),
 		h("p.muted", null, byline(dot.commit), dot.runs && ` · ${counted(dot.runs, "sample")}`),
-		dot.regression && h("p", null, badge(blamed ? "culprit" : "regression"), " ", dot.regression),
+		dot.regression && h("p", null, roleBadge(track, dot), " ", dot.regression),
 		dot.reason && h("p.muted", null, `${capital(dot.reason)}.`),
 		dot.recipe_changed && h("p.muted", null, "The recipe changed here."));
 }
@@ -245,15 +250,13 @@ export function chart(track) {
 /** @param {Track} track */
 export function legend(track) {
 	const has = (/** @type {(dot: Dot) => unknown} */ test) => track.dots.some(test);
-	const entry = (/** @type {string} */ shape, /** @type {string} */ d, /** @type {string} */ text) =>
-		h("li", null, h("svg", { width: 14, height: 14, "aria-hidden": "true" }, h(`path.${shape}`, { d })), text);
 	const [square, diamond] = ["M0 1h14v12H0z", "M7 1l6 6-6 6-6-6z"];
 	return h("ul.legend", null,
-		has((dot) => dot.low !== undefined) && entry("band", square, track.matches ? "95% interval" : "Middle 80% of samples"),
-		track.ranges.length > 0 && entry("range", square, "Suspect range"),
-		track.culprits.some((each) => !each.resolved) && entry("culprit", "M7 13 1 2h12z", "Culprit"),
-		track.culprits.some((each) => each.resolved) && entry("culprit.resolved", "M7 13 1 2h12z", "Culprit, resolved"),
-		has((dot) => dot.shift === "improvement") && entry("shift.improvement", diamond, "Improvement"),
-		has((dot) => dot.shift === "suspected") && entry("shift.suspected", diamond, "Suspected"),
+		has((dot) => dot.low !== undefined) && legendEntry("band", square, track.matches ? "95% interval" : "Middle 80% of samples"),
+		track.ranges.length > 0 && legendEntry("range", square, "Suspect range"),
+		track.culprits.some((each) => !each.resolved) && legendEntry("culprit", "M7 13 1 2h12z", "Culprit"),
+		track.culprits.some((each) => each.resolved) && legendEntry("culprit.resolved", "M7 13 1 2h12z", "Culprit, resolved"),
+		has((dot) => dot.shift === "improvement") && legendEntry("shift.improvement", diamond, "Improvement"),
+		has((dot) => dot.shift === "suspected") && legendEntry("shift.suspected", diamond, "Suspected"),
 		h("li.hint", null, "Drag to zoom · click two commits to hunt or compare"));
 }

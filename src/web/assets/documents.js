@@ -48,7 +48,7 @@
  * @typedef {Reading & {verdict: string, runs: number}} Probe
  * @typedef {Series & {id: string, state: string, strategy: string, regression: string | null,
  *   good: string, bad: string, culprits: Culprit[], suspects: string[], probes: Probe[],
- *   job: string | null, command: string | null,
+ *   job: string | null, command: string | null, time?: string,
  *   cost: {builds: number, runs: number, games: number, seconds: number,
  *   seconds_text: string}}} Hunt
  * @typedef {{phase: string, left: number,

@@ -1,7 +1,7 @@
 // The Bisect views: hunts and comparisons that are under way, and hunts that are over.
 import { act, address, app, capital, isReport, load } from "./app.js";
 import { h } from "./dom.js";
-import { badge, button, byline, commitLine, counted, delta, emptyState, heading, icon, panel, percent, rangeOf, scale, seriesAddress, table } from "./parts.js";
+import { badge, button, byline, commitLine, counted, delta, emptyState, heading, icon, legendEntry, moment, panel, percent, rangeOf, scale, seriesAddress, table } from "./parts.js";
 
 /**
  * @import { Action, Page } from "./app.js"
@@ -41,11 +41,19 @@ function suspectsOf({ job, hunt }) {
 }
 
 /** @param {string} verdict @param {number} x @param {number} y */
-function probeMark(verdict, x, y) {
-	if (verdict === "bad") return h("path.probe.bad", { d: `M${x - 4} ${y - 4}l8 8m0-8-8 8` });
-	if (verdict === "good") return h("circle.probe.good", { cx: x, cy: y, r: 4.5 });
-	return h("path.probe", { d: `M${x - 4} ${y - 4}h8v8h-8z` });
+function probeShape(verdict, x, y) {
+	if (verdict === "bad") return `M${x - 4} ${y - 4}l8 8m0-8-8 8`;
+	if (verdict === "good") return `M${x} ${y - 4.5}a4.5 4.5 0 1 0 .01 0`;
+	return verdict === "skipped" ? `M${x - 4} ${y}h8` : `M${x - 4} ${y - 4}h8v8h-8z`;
 }
+
+/** @param {Hunt} hunt */
+const rangeLegend = (hunt) =>
+	h("ul.legend", null,
+		[...new Set(hunt.probes.map((probe) => probe.verdict))].sort().map((verdict) =>
+			legendEntry(`probe.${verdict}`, probeShape(verdict, 7, 7), `${capital(verdict)} probe`)),
+		legendEntry("left", "M0 1h14v12H0z", "Suspects"),
+		legendEntry("odds", "M1 8h5v5H1zM8 1h5v12H8z", "Probability"));
 
 /** The range from left to right: each probe at its value, and under it each suspect's probability. @param {Search} search @param {Hunt} hunt */
 function rangeChart(search, hunt) {
@@ -75,7 +83,7 @@ function rangeChart(search, hunt) {
 			h("rect.odds", { x: spots[i] - bar / 2, y: bottom - height(probability ?? 0), width: bar, height: height(probability ?? 0) })),
 		probes.map((probe) => h("g", null,
 			h("title", null, `${probe.commit.slice(0, 10)}: ${probe.verdict}`),
-			probeMark(probe.verdict, x(places[probe.commit]), probe.value === null ? middle : y(probe.value)))),
+			h(`path.probe.${probe.verdict}`, { d: probeShape(probe.verdict, x(places[probe.commit]), probe.value === null ? middle : y(probe.value)) }))),
 		h("text", { x: left, y: bottom + 20 }, `${hunt.good.slice(0, 10)} (good)`),
 		h("text.end", { x: right, y: bottom + 20 }, `${hunt.bad.slice(0, 10)} (bad)`));
 }
@@ -99,7 +107,7 @@ const liveStatus = ({ progress, status, state }, size) =>
 		progress && h("div.spread", null,
 			phaseSteps(progress.phase),
 			h("p", null, h("b", null, progress.left.toLocaleString("en")), size ? ` of ${counted(size, "commit")} left` : " left")),
-		h("p.muted", null, status ? capital(status) : state === "queued" && "It waits for a worker slot."));
+		h("p.muted", null, status || (state === "queued" && "It waits for a worker slot.")));
 
 /** @param {Hunt} hunt */
 const ending = (hunt) =>
@@ -114,7 +122,7 @@ export function searchPanel(search, title) {
 		[title, job ? badge(job.state) : hunt && huntBadge(hunt.state)],
 		[
 			job ? liveStatus(job, search.size) : hunt && ending(hunt),
-			hunt && Boolean(search.size) && rangeChart(search, hunt),
+			hunt && Boolean(search.size) && [rangeChart(search, hunt), rangeLegend(hunt)],
 			hasSuspects && likeliest(search),
 		],
 		job
@@ -146,11 +154,12 @@ const searchTitle = ({ job, hunt }) =>
 
 /** @param {Hunt[]} hunts */
 const pastHunts = (hunts) =>
-	table(["Series.name", "Result", "Culprit.grow.wide", "Cost.number.wide"], hunts, (hunt) => [
+	table(["Series.name", "Result", "Culprit.grow.wide", "Cost.number.wide", "When.wide"], hunts, (hunt) => [
 		h("a.row", { href: address(`bisect/${hunt.id}`) }, hunt.series),
 		huntBadge(hunt.state),
 		hunt.culprits.length ? hunt.culprits.map(({ commit }) => commitLine(commit)) : h("span.muted", null, "None in ", rangeOf(hunt.good, hunt.bad)),
 		h("span.muted", null, costOf(hunt)),
+		h("span.muted", null, moment(hunt.time ?? null)),
 	]);
 
 /** @type {Page<Hunts>} */

@@ -1,5 +1,5 @@
 // The queue, the worker's slots, and one job with its log.
-import { act, address, capital, load } from "./app.js";
+import { act, address, load } from "./app.js";
 import { h } from "./dom.js";
 import { cancelAction } from "./hunts.js";
 import { badge, button, counted, emptyState, heading, moment, panel, table } from "./parts.js";
@@ -26,6 +26,10 @@ const jobLink = (job) => h("a.row", { href: address(`jobs/${job.id}`), title: jo
 
 /** @param {Job} job */
 const jobRemark = (job) => (job.failure ?? job.status ?? "").split("\n")[0];
+
+/** @param {string} text */
+const withJobLinks = (text) =>
+	text.split(/\b(j[0-9a-f]{8})\b/).map((part, i) => (i % 2 ? h("a", { href: address(`jobs/${part}`) }, part) : part));
 
 /** @param {Job[]} jobs @param {boolean} withActions */
 const jobTable = (jobs, withActions) =>
@@ -82,9 +86,9 @@ export const jobPage = {
 				job.engines.map((name) => h("a.button", { href: address("games", { name }) }, "Games")),
 				jobActions(job).map(button),
 			]),
-		jobRemark(job) && h("div.notice", { class: job.failure && "bad" }, h("p", null, capital(jobRemark(job)))),
+		jobRemark(job) && h("div.notice", { class: job.failure && "bad" }, h("p", null, withJobLinks(jobRemark(job)))),
 		// The box is laid out from its end, so it follows a growing log until the reader scrolls up.
-		panel("Log", h("div.log", { tabindex: 0, role: "log", "aria-live": "off" }, h("pre", null, job.log || "Nothing has been logged."))),
+		panel("Log", h("div.log", { tabindex: 0, role: "log", "aria-live": "off" }, h("pre", null, job.log ? withJobLinks(job.log) : "Nothing has been logged."))),
 		job.builds.length > 0 && panel("Builds", jobTable(job.builds, false)),
 	],
 };

@@ -13,6 +13,7 @@ import { gamesPage, timelinePage } from "./timeline.js";
 /** @import { Page, Route } from "./app.js" */
 
 const POLL_MILLISECONDS = { busy: 500, idle: 1500 };
+const NARROWEST = 240;
 
 /** For each section, its list and the page of one item. @type {Map<string, Page<any>[]>} */
 const PAGES = new Map(Object.entries({
@@ -156,7 +157,7 @@ addEventListener("keydown", (event) => {
 poll();
 navigate();
 new ResizeObserver(([{ contentRect }]) => {
-	const width = Math.floor(contentRect.width) - 2;
+	const width = Math.max(Math.floor(contentRect.width) - 2, NARROWEST);
 	if (width === app.width) return;
 	app.width = width;
 	requestAnimationFrame(app.redraw);

@@ -1,7 +1,7 @@
 // Every series at a glance, those in trouble first.
 import { address, amended, app, go, load } from "./app.js";
 import { h } from "./dom.js";
-import { badge, branchChooser, counted, delta, emptyState, folded, heading, panel, polyline, scale, seriesAddress } from "./parts.js";
+import { badge, branchChooser, counted, emptyState, folded, heading, panel, pointDelta, polyline, scale, seriesAddress } from "./parts.js";
 import { regressionAddress, regressionTable } from "./regressions.js";
 
 /**
@@ -9,7 +9,7 @@ import { regressionAddress, regressionTable } from "./regressions.js";
  * @import { Card, Overview } from "./documents.js"
  */
 
-const OPEN_SHOWN = 6;
+const OPEN_SHOWN = 4;
 
 let seriesFilter = "";
 
@@ -46,7 +46,7 @@ function seriesCard(card) {
 		h("p.reading", null,
 			h("b", null, latest.value_text),
 			latest.margin_text && h("span.muted", null, `± ${latest.margin_text}`),
-			h("span", { class: !latest.regression && !latest.shift && "calm" }, delta(latest, card.better, true))),
+			pointDelta(latest, card.better, true)),
 		sparkline(card));
 }
 

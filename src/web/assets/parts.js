@@ -4,7 +4,7 @@ import { h } from "./dom.js";
 
 /**
  * @import { Action } from "./app.js"
- * @import { Change, Series } from "./documents.js"
+ * @import { Change, Point, Series } from "./documents.js"
  * @import { Child } from "./dom.js"
  */
 
@@ -87,6 +87,14 @@ export function delta({ change, change_text, relative_text }, better, brief) {
 	return h(`span.delta.${tone}`, { title: `${change_text}: ${tone}` },
 		both ?? (relative_text || change_text), h("span.unseen", null, `, ${tone}`));
 }
+
+/** A move that the detector does not count stays grey. @param {Point} point @param {string} better @param {boolean} [brief] */
+export const pointDelta = (point, better, brief) =>
+	h("span", { class: !point.regression && !point.shift && "calm" }, delta(point, better, brief));
+
+/** @param {string} classes of a path in a box of 14 pixels @param {string} d @param {string} text */
+export const legendEntry = (classes, d, text) =>
+	h("li", null, h("svg", { width: 14, height: 14, "aria-hidden": "true" }, h(`path.${classes}`, { d })), text);
 
 /** @param {Series} series */
 export const seriesAddress = ({ series, platform }) =>

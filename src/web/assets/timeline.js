@@ -1,9 +1,9 @@
 // One series over history, an engine's matches, and their games.
 import { act, address, amended, app, encodeParams, go, isReport, load } from "./app.js";
-import { chart, legend, pointer } from "./chart.js";
+import { chart, legend, pointer, roleBadge } from "./chart.js";
 import { h } from "./dom.js";
 import { byUrgency, noMeasurements } from "./overview.js";
-import { badge, branchChooser, button, byline, chooser, commitLine, counted, delta, emptyState, heading, icon, panel, percent, shortId, table } from "./parts.js";
+import { badge, branchChooser, button, byline, chooser, commitLine, counted, delta, emptyState, heading, icon, panel, percent, pointDelta, shortId, table } from "./parts.js";
 import { regressionAddress, worsening } from "./regressions.js";
 
 /**
@@ -50,7 +50,7 @@ function pickBar(track) {
 /** @param {Regression} regression */
 const openNotice = (regression) =>
 	h("div.notice.bad", null, icon("alert"),
-		h("p", null, h("b", null, "Open regression"), `: ${regression.baseline.value_text} → ${regression.detected.value_text}, `, worsening(regression, true)),
+		h("p", null, h("b", null, "Open regression"), `: ${regression.baseline.value_text} → ${regression.detected.value_text} (`, worsening(regression, true), ")"),
 		h("a.button", { href: regressionAddress(regression) }, "View regression"));
 
 /** @param {Track} track */
@@ -69,20 +69,21 @@ function trackTools(track) {
 const valuesPanel = (track) =>
 	panel("Values", table(["Commit.grow", ".wide", "Author.wide", "Value.number", "Change.number"], [...track.dots].reverse(), (dot) => [
 		commitLine(dot.commit),
-		dot.regression ? h("a", { href: address(`regressions/${dot.regression}`) }, badge("regression")) : dot.shift && badge(dot.shift),
+		dot.regression ? h("a", { href: address(`regressions/${dot.regression}`) }, roleBadge(track, dot)) : dot.shift && badge(dot.shift),
 		h("span.muted", null, byline(dot.commit)),
 		dot.value_text,
-		h("span", { class: !dot.regression && !dot.shift && "calm" }, delta(dot, track.better, true)),
+		pointDelta(dot, track.better, true),
 	], VALUES_SHOWN),
 	track.dots.length <= track.to - track.from && `Thinned from ${(track.to - track.from + 1).toLocaleString("en")}, keeping the extremes`);
 
 /** @param {Track} track @param {Match[]} matches */
 const matchesPanel = ({ series: name, better }, matches) =>
-	panel("Matches", table(["Player.grow", "Opponent.wide", "Pairs, 0 to 2 points.wide", "Elo.number", "LOS.number.wide", "Games.number"], matches, (match) => [
+	panel("Matches", table(["Player.grow", "Opponent.wide", "Pairs, 0 to 2 points.wide", "Lead.number", "95% interval.number.wide", "LOS.number.wide", "Games.number"], matches, (match) => [
 		commitLine(match.player),
 		shortId(match.opponent),
 		h("span.muted", null, match.pairs.join(" · ")),
-		[delta(match, better) ?? "0", h("span.muted.wide", null, ` ± ${match.margin_text}`)],
+		delta(match, better) ?? "Even",
+		h("span.muted", null, `± ${match.margin_text}`),
 		percent(match.los),
 		isReport ? match.games : h("a", { href: address("games", { name, player: match.player, opponent: match.opponent }) }, match.games),
 	], VALUES_SHOWN), !isReport && h("a.button", { href: address("games", { name }) }, "All games"));

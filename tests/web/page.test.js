@@ -1,0 +1,237 @@
+// The page in Chromium, against the real program. The tests share one repository, in this order.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { after, afterEach, before, test } from "node:test";
+import { launch, serve } from "./harness.js";
+
+const MARKUP = `</script><img src=x onerror="document.title='run'"><!--&amp;`;
+const ODD_SERIES = `odd/${MARKUP.replaceAll(" ", "_")}`;
+const CULPRIT = 11;
+
+const scratch = mkdtempSync(`${tmpdir()}/crucible-`);
+const cwd = `${scratch}/repo`;
+const env = { HOME: scratch, GIT_CONFIG_NOSYSTEM: "1", T: scratch };
+for (const name of ["PATH", "ASAN_OPTIONS", "UBSAN_OPTIONS", "G_SLICE", "TEST_ENGINES"]) env[name] = process.env[name];
+
+const sh = (script) => execFileSync("sh", ["-ec", script], { cwd, env, encoding: "utf8", stdio: "pipe" }).trim();
+const crucible = (args) => JSON.parse(sh(`git crucible ${args} --json`));
+const id = (revision) => sh(`git rev-parse ${revision}`);
+
+/** Builds wait while this is set, so that a test can look at a job that is under way. */
+const hold = (on) => sh(on ? "touch $T/hold" : "rm -f $T/hold");
+
+const CONFIG = `[experiment "app"]
+build = echo compiling && sh $T/build
+[summary "app/size"]
+executor = filesize
+file = app
+[engine "toy"]
+build = cp $TEST_ENGINES/toy engine
+binary = engine
+nodes = 20
+`;
+
+let browser, server, page;
+const faults = [];
+
+const see = (text, within = "main") => page.locator(within).getByText(text).filter({ visible: true }).first().waitFor();
+const press = (name, within = "main") => page.locator(within).getByRole("button", { name, exact: true }).first().click();
+const follow = (name, within = "main") => page.locator(within).getByRole("link", { name }).first().click();
+
+async function visit(hash, url = server.url) {
+	await page.goto("about:blank");
+	await page.goto(`${url}#/${hash}`);
+	await page.waitForSelector("main[aria-busy=false]");
+}
+
+async function command(words) {
+	await page.keyboard.press("Control+k");
+	await page.keyboard.type(words);
+	await see(new RegExp(words, "i"), "[role=option][aria-selected=true]");
+	await page.keyboard.press("Enter");
+}
+
+function makeHistory() {
+	writeFileSync(`${cwd}/.crucible`, CONFIG);
+	writeFileSync(`${scratch}/subject`, MARKUP);
+	writeFileSync(`${scratch}/series`, ODD_SERIES);
+	writeFileSync(`${scratch}/build`, `while [ -e $T/hold ]; do sleep 0.05; done
+		[ ! -e $T/broken ] || { echo no compiler; exit 1; }
+		truncate -s $(cat level) app`);
+	sh(`for n in $(seq 0 15); do
+			echo $((n < ${CULPRIT} ? 1024 : 4096)) >level && git add level
+			git commit -q --allow-empty -m "$([ $n = ${CULPRIT} ] && cat $T/subject || echo change $n)"
+			git tag c$n
+			git crucible add "$(cat $T/series)" 5ms
+		done
+		git crucible run app --rev c0
+		git crucible run app --no-bisect`);
+}
+
+before(async () => {
+	writeFileSync(`${scratch}/.gitconfig`, "[user]\nname = Test\nemail = test@example.org\n");
+	execFileSync("git", ["init", "-q", "-b", "main", cwd], { env });
+	server = await serve({ cwd, env });
+	browser = await launch();
+	page = await browser.newPage();page.setDefaultTimeout(6000);//TMP
+	page.on("pageerror", (error) => faults.push(error.message));
+	page.on("console", (message) => faults.push(message.text()));
+	page.on("request", (request) => {
+		if (![server.url, "file:", "data:"].some((own) => request.url().startsWith(own))) faults.push(request.url());
+	});
+});
+
+afterEach(() => assert.deepEqual(faults.splice(0), []));
+
+after(async () => {
+	for (const job of crucible("jobs")) if (["queued", "running"].includes(job.state)) sh(`git crucible cancel ${job.id} || :`);
+	await browser?.close();
+	await server?.stop();
+	rmSync(scratch, { recursive: true, maxRetries: 10 });
+});
+
+test("empty views give the next command, and fill by themselves", async () => {
+	await visit("");
+	for (const [view, next] of [["Regressions", "detect"], ["Bisect", "bisect"], ["Jobs", "watch"], ["Timeline", "init"], ["Overview", "init"]]) {
+		await follow(view, "nav");
+		await see(view, "h1");
+		await see(`git crucible ${next}`);
+	}
+	makeHistory();
+	await see("2 series · 1 open regression");
+	assert.deepEqual(await page.locator(".card h3").allTextContents(), ["app/size", ODD_SERIES]);
+	await page.getByLabel("Filter series").fill("odd");
+	assert.equal(await page.locator(".card").count(), 1);
+});
+
+test("a failed hunt links to its job, which can be retried and cancelled", async () => {
+	await visit("timeline?series=app/size");
+	await follow("View regression");
+	sh("touch $T/broken");
+	await press("Start hunt");
+	await follow("See the log of");
+	await see("no compiler");
+	sh("rm $T/broken");
+	hold(true);
+	await press("Retry");
+	await see("building", ".log");
+	await follow("Jobs", "nav");
+	await see("bisect r", ".slot");
+	await press("Cancel");
+	await see("Cancelled");
+	assert.equal(crucible("jobs")[0].state, "cancelled");
+});
+
+test("from a regression, through a live hunt, to a resolution in the notes", async () => {
+	await visit("");
+	await follow("Open regression of app/size");
+	await see("+300.0%");
+	await press("Hunt again");
+	await follow("Bisect", "nav");
+	await see("Narrowing", "[aria-current=step]");
+	await see("15 of 15 commits left");
+	await see("6.6%", "table");
+	await follow("app/size", ".panel > header");
+	await follow("Regression");
+	await see("Suspect range");
+	hold(false);
+	await see(MARKUP, ".culprit-body");
+	await see("1 file changed");
+	await see("Found");
+	assert.equal(await page.locator("tbody tr").count(), 15);
+	assert.match(await page.locator("tr", { hasText: "Culprit" }).textContent(), new RegExp(id(`c${CULPRIT}`).slice(0, 10)));
+
+	await press("Mark resolved");
+	await page.getByLabel("Reason").fill(`Worth it: ${MARKUP} ü`);
+	await page.getByLabel("Fixed").check();
+	await press("Mark resolved", "dialog");
+	await see(`Worth it: ${MARKUP} ü`);
+	const events = sh("git notes --ref=crucible/regressions show").split("\n").map((line) => JSON.parse(line));
+	const { how, why } = events.find((event) => event.kind === "resolved");
+	assert.deepEqual([how, why], ["fixed", `Worth it: ${MARKUP} ü`]);
+
+	await command("Reopen");
+	await press("Reopen", "dialog");
+	await see("Reopened");
+	assert.equal(crucible("regressions")[0].state, "open");
+});
+
+test("the chart tells of a commit, zooms into its own address, and works by keyboard", async () => {
+	await visit("");
+	await command("odd/");
+	await see(ODD_SERIES, "h1");
+	const box = await page.locator(".plot").boundingBox();
+	await page.mouse.move(box.x + box.width - 30, box.y + 200);
+	await see("change 15", ".tip");
+	await page.mouse.down();
+	await page.mouse.move(box.x + box.width / 2, box.y + 200);
+	await page.mouse.up();
+	await page.waitForURL(/from=7&to=15/);
+	await page.reload();
+	await see("Reset zoom");
+	assert.equal(await page.locator("circle.dot").count(), 9);
+	for (const key of ["End", ...Array(15 - CULPRIT).fill("ArrowLeft")]) await page.locator(".plot").press(key);
+	await see(MARKUP, ".tip");
+	assert.equal(await page.locator("img").count(), 0);
+});
+
+test("two picked commits start a comparison or a hunt", async () => {
+	for (const [action, args] of [
+		["Compare A and B", ["compare", id("c0"), id("c15"), "--series", "app/size"]],
+		["Hunt from A to B", ["bisect", "app/size", "--good", id("c0"), "--bad", id("c15")]],
+	]) {
+		await visit("timeline?series=app/size");
+		for (const key of ["End", "Enter", "Home", "Enter"]) await page.locator(".plot").press(key);
+		await press(action);
+		await page.waitForURL(/#\/(jobs|bisect)/);
+		assert.deepEqual(crucible("jobs")[0].command, args);
+		await visit(`jobs/${crucible("jobs")[0].id}`);
+		await see("Done", "h1");
+	}
+});
+
+test("an engine's matches are listed, and their games downloaded", async () => {
+	sh("git crucible compare c0 c1 --engine toy --games 4; git crucible compare c1 c2 --engine toy --games 2");
+	await visit("timeline?series=toy/elo");
+	await see("95% interval", ".legend");
+	await page.getByRole("link", { name: "4", exact: true }).click();
+	await see("4 games played");
+	for (const [link, games] of [["Download PGN", 4], [/^PGN$/, 1]]) {
+		const [download] = await Promise.all([page.waitForEvent("download"), follow(link)]);
+		assert.equal(readFileSync(await download.path(), "utf8").match(/^\[Event /gm).length, games);
+	}
+});
+
+test("no view is wider than a phone, and the theme is kept", async () => {
+	const [regression] = crucible("regressions");
+	await page.setViewportSize({ width: 360, height: 740 });
+	for (const hash of ["", "timeline", `timeline?series=${encodeURIComponent(ODD_SERIES)}`, "timeline?series=toy/elo",
+		"games?name=toy/elo", "regressions", `regressions/${regression.id}`, "bisect", "jobs", `jobs/${crucible("jobs")[0].id}`]) {
+		await visit(hash);
+		await page.waitForFunction(() =>
+			[document.documentElement, ...document.querySelectorAll(".panel")].every((box) => box.scrollWidth <= box.clientWidth));
+	}
+	await command("Switch between");
+	await page.reload();
+	assert.equal(await page.locator("html").getAttribute("data-theme"), "dark");
+	await page.setViewportSize({ width: 1280, height: 720 });
+});
+
+test("the report works from a file, and offers no action", async () => {
+	sh("git crucible report -o $T/report.html; git crucible log \"$(cat $T/series)\" --svg >$T/chart.svg");
+	await visit("", `file://${scratch}/report.html`);
+	await follow(ODD_SERIES);
+	await see("16 values");
+	await command("View regressions");
+	await see("1 open, 0 resolved");
+	await follow("app/size");
+	await see(MARKUP, ".culprit-body");
+	assert.equal(await page.locator("main button, img").count(), 0);
+	await follow("Hunt");
+	await see("Probes");
+	await page.goto(`file://${scratch}/chart.svg`);
+	assert.equal(await page.locator("text.title").first().textContent(), ODD_SERIES);
+	assert.equal(await page.locator("parsererror").count(), 0);
+});
