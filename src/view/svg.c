@@ -7,7 +7,7 @@
 #include "git/commit.h"
 #include "view/plot.h"
 
-enum { WIDTH = 800, HEIGHT = 300, LEFT = 92, RIGHT = 776, TOP = 84, BOTTOM = 262 };
+enum { WIDTH = 800, HEIGHT = 320, LEFT = 92, RIGHT = 776, TOP = 96, BOTTOM = 282 };
 enum { COLUMNS = 340, LETTER_WIDTH = 7, MOST_DOTS_SHOWN = 60 };
 
 static const char style[] =

@@ -49,11 +49,18 @@ static char *tag_of(const GString *game, const char *name)
 	return g_strndup(start, end ? (size_t)(end - start) : 0);
 }
 
+/* A game names a commit after its engine. */
+static bool is_seated(const GString *game, const char *colour, const char *player)
+{
+	g_autofree char *name = tag_of(game, colour);
+	const char *last = strrchr(name, ' ');
+	return !strcmp(name, player) || (last && !strcmp(last + 1, player));
+}
+
 static bool is_between(const GString *game, char *const players[2])
 {
-	g_autofree char *white = tag_of(game, "White"), *black = tag_of(game, "Black");
-	return (!strcmp(white, players[0]) && !strcmp(black, players[1])) ||
-	       (!strcmp(white, players[1]) && !strcmp(black, players[0]));
+	return (is_seated(game, "White", players[0]) && is_seated(game, "Black", players[1])) ||
+	       (is_seated(game, "White", players[1]) && is_seated(game, "Black", players[0]));
 }
 
 static void end_game(Sieve *sieve)

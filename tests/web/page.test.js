@@ -19,7 +19,7 @@ const sh = (script) => execFileSync("sh", ["-ec", script], { cwd, env, encoding:
 const crucible = (args) => JSON.parse(sh(`git crucible ${args} --json`));
 const id = (revision) => sh(`git rev-parse ${revision}`);
 
-/** Builds wait while this is set, so that a test can look at a job that is under way. */
+/** Builds wait while the file exists, but for as many as it says, so that a job stays under way. */
 const hold = (on) => sh(on ? "touch $T/hold" : "rm -f $T/hold");
 
 const CONFIG = `[experiment "app"]
@@ -57,7 +57,8 @@ function makeHistory() {
 	writeFileSync(`${cwd}/.crucible`, CONFIG);
 	writeFileSync(`${scratch}/subject`, MARKUP);
 	writeFileSync(`${scratch}/series`, ODD_SERIES);
-	writeFileSync(`${scratch}/build`, `while [ -e $T/hold ]; do sleep 0.05; done
+	writeFileSync(`${scratch}/build`, `while [ -e $T/hold ] && ! grep -q '[1-9]' $T/hold; do sleep 0.05; done
+		[ ! -e $T/hold ] || echo $(($(cat $T/hold) - 1)) >$T/hold
 		[ ! -e $T/broken ] || { echo no compiler; exit 1; }
 		truncate -s $(cat level) app`);
 	sh(`for n in $(seq 0 15); do
@@ -75,7 +76,7 @@ before(async () => {
 	execFileSync("git", ["init", "-q", "-b", "main", cwd], { env });
 	server = await serve({ cwd, env });
 	browser = await launch();
-	page = await browser.newPage();page.setDefaultTimeout(6000);//TMP
+	page = await browser.newPage();
 	page.on("pageerror", (error) => faults.push(error.message));
 	page.on("console", (message) => faults.push(message.text()));
 	page.on("request", (request) => {
@@ -130,9 +131,12 @@ test("from a regression, through a live hunt, to a resolution in the notes", asy
 	await see("+300.0%");
 	await press("Hunt again");
 	await follow("Bisect", "nav");
-	await see("Narrowing", "[aria-current=step]");
+	await see("Sampling", "[aria-current=step]");
 	await see("15 of 15 commits left");
-	await see("6.6%", "table");
+	sh("echo 3 >$T/hold");
+	await see("Narrowing", "[aria-current=step]");
+	await see(/^[78] of 15 commits left/);
+	await see("Good probe");
 	await follow("app/size", ".panel > header");
 	await follow("Regression");
 	await see("Suspect range");

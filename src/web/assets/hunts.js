@@ -11,6 +11,9 @@ import { badge, button, byline, commitLine, counted, delta, emptyState, heading,
 const PHASES = ["sampling", "narrowing", "confirming"];
 const LIKELIEST_SHOWN = 5;
 
+/** A suspect is shaded if it has this much of the likeliest one's probability. */
+const LIKELY_SHARE = 0.02;
+
 /** @type {Record<string, string>} */
 const ENDINGS = {
 	running: "It stopped before its end, or is running in another clone.",
@@ -47,18 +50,21 @@ function probeShape(verdict, x, y) {
 	return verdict === "skipped" ? `M${x - 4} ${y}h8` : `M${x - 4} ${y - 4}h8v8h-8z`;
 }
 
-/** @param {Hunt} hunt */
-const rangeLegend = (hunt) =>
+/** An exact hunt has no use for them. @param {Search} search */
+const hasOdds = (search) => suspectsOf(search).some(({ probability }) => probability !== null);
+
+/** @param {Search} search @param {Hunt} hunt */
+const rangeLegend = (search, hunt) =>
 	h("ul.legend", null,
 		[...new Set(hunt.probes.map((probe) => probe.verdict))].sort().map((verdict) =>
 			legendEntry(`probe.${verdict}`, probeShape(verdict, 7, 7), `${capital(verdict)} probe`)),
-		legendEntry("left", "M0 1h14v12H0z", "Suspects"),
-		legendEntry("odds", "M1 8h5v5H1zM8 1h5v12H8z", "Probability"));
+		suspectsOf(search).length > 0 && legendEntry("left", "M0 1h14v12H0z", "Likely suspects"),
+		hasOdds(search) && legendEntry("odds", "M1 8h5v5H1zM8 1h5v12H8z", "Probability"));
 
 /** The range from left to right: each probe at its value, and under it each suspect's probability. @param {Search} search @param {Hunt} hunt */
 function rangeChart(search, hunt) {
 	const { places = {}, size = 0 } = search;
-	const [left, right, top, middle, bottom] = [app.width < 600 ? 76 : 96, app.width - 24, 20, 116, 184];
+	const [left, right, top, middle, bottom] = [96, app.width - 24, 20, 116, hasOdds(search) ? 184 : 130];
 	const x = scale([0, size], [left, right]);
 	const probes = hunt.probes.filter((probe) => probe.commit in places);
 	const read = probes.filter((probe) => probe.value !== null).sort((a, b) => Number(a.value) - Number(b.value));
@@ -69,8 +75,10 @@ function rangeChart(search, hunt) {
 	const bar = Math.min(Math.max((right - left) / size - 2, 2), 18);
 	const tallest = Math.max(...suspects.map((suspect) => suspect.probability ?? 0));
 	const height = scale([0, tallest || 1], [1, bottom - middle - 20]);
-	const isWhole = suspects.length >= (search.job?.progress?.left ?? 0);
-	const [first, last] = isWhole ? [Math.min(...spots), Math.max(...spots)] : [left, right];
+	const likely = spots.filter((_, i) => (suspects[i].probability ?? 1) >= tallest * LIKELY_SHARE);
+	// A job lists only so many suspects, and those that it leaves out may be as likely.
+	const isCut = likely.length === suspects.length && suspects.length < (search.job?.progress?.left ?? 0);
+	const [first, last] = isCut ? [left, right] : [Math.min(...likely), Math.max(...likely)];
 	return h("svg.plot.still", { width: app.width, height: bottom + 30, role: "img", "aria-label": "The probes and suspects along the range" },
 		spots.length > 0 && h("rect.left", { x: first - bar / 2 - 2, y: top - 10, width: last - first + bar + 4, height: bottom - top + 10 }),
 		extremes.map((probe) => [
@@ -79,18 +87,18 @@ function rangeChart(search, hunt) {
 		]),
 		h("path.grid", { d: `M${left} ${bottom}H${right}` }),
 		tallest > 0 && h("text.end", { x: left - 14, y: bottom - height(tallest) + 8 }, percent(tallest)),
-		suspects.map(({ probability }, i) =>
-			h("rect.odds", { x: spots[i] - bar / 2, y: bottom - height(probability ?? 0), width: bar, height: height(probability ?? 0) })),
+		suspects.map(({ probability }, i) => probability !== null &&
+			h("rect.odds", { x: spots[i] - bar / 2, y: bottom - height(probability), width: bar, height: height(probability) })),
 		probes.map((probe) => h("g", null,
 			h("title", null, `${probe.commit.slice(0, 10)}: ${probe.verdict}`),
 			h(`path.probe.${probe.verdict}`, { d: probeShape(probe.verdict, x(places[probe.commit]), probe.value === null ? middle : y(probe.value)) }))),
-		h("text", { x: left, y: bottom + 20 }, `${hunt.good.slice(0, 10)} (good)`),
-		h("text.end", { x: right, y: bottom + 20 }, `${hunt.bad.slice(0, 10)} (bad)`));
+		h("text", { x: left, y: bottom + 20 }, hunt.good.slice(0, 10)),
+		h("text.end", { x: right, y: bottom + 20 }, hunt.bad.slice(0, 10)));
 }
 
 /** @param {Search} search */
 const likeliest = (search) =>
-	table(["Suspect.grow", ".wide", "Probability.number"], suspectsOf(search), ({ commit, probability }) => [
+	table(["Suspect.grow", ".wide", `${hasOdds(search) ? "Probability" : ""}.number`], suspectsOf(search), ({ commit, probability }) => [
 		commitLine(commit),
 		probability !== null && h("span.meter", null, h("span", { style: `width:${100 * probability}%` })),
 		probability !== null && percent(probability),
@@ -122,7 +130,7 @@ export function searchPanel(search, title) {
 		[title, job ? badge(job.state) : hunt && huntBadge(hunt.state)],
 		[
 			job ? liveStatus(job, search.size) : hunt && ending(hunt),
-			hunt && Boolean(search.size) && [rangeChart(search, hunt), rangeLegend(hunt)],
+			hunt && Boolean(search.size) && [rangeChart(search, hunt), rangeLegend(search, hunt)],
 			hasSuspects && likeliest(search),
 		],
 		job

@@ -78,8 +78,8 @@ export const jobPage = {
 	title: ({ id }) => `Job ${id}`,
 	actions: jobActions,
 	draw: (job) => [
-		heading([job.title, badge(job.state)],
-			[`Job ${job.id}`, moment(job.started), job.seconds > 0 && job.seconds_text].filter(Boolean).join(" · "),
+		heading([`Job ${job.id}`, badge(job.state)],
+			[h("code", null, job.title), ` · ${moment(job.started)}`, job.seconds > 0 && ` · ${job.seconds_text}`],
 			[
 				job.parent && h("a.button", { href: address(`jobs/${job.parent}`) }, "Parent job"),
 				job.hunt && h("a.button", { href: address(`bisect/${job.hunt}`) }, "Hunt"),

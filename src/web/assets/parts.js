@@ -139,7 +139,7 @@ export function folded(name, items, most = FOLD) {
 
 /**
  * A column's head may end in classes: "grow" takes the spare width, "number" aligns to the right,
- * and "wide" is left out on a phone.
+ * "name" is cut short if need be, and "wide" is left out on a phone.
  * @template T @param {string[]} heads @param {T[]} items @param {(item: T) => Child[]} cells
  */
 export function table(heads, items, cells, most = FOLD) {

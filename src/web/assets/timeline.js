@@ -50,7 +50,8 @@ function pickBar(track) {
 /** @param {Regression} regression */
 const openNotice = (regression) =>
 	h("div.notice.bad", null, icon("alert"),
-		h("p", null, h("b", null, "Open regression"), `: ${regression.baseline.value_text} → ${regression.detected.value_text} (`, worsening(regression, true), ")"),
+		h("p", null, h("b", null, "Open regression "), worsening(regression, true),
+			h("span.muted.wide", null, ` · ${regression.baseline.value_text} → ${regression.detected.value_text}`)),
 		h("a.button", { href: regressionAddress(regression) }, "View regression"));
 
 /** @param {Track} track */
@@ -121,7 +122,7 @@ export const gamesPage = {
 			[h("a.button", { href: address("timeline", { series: app.route.params.name }) }, "Timeline"),
 				count > 0 && downloadLink({}, "games.pgn", "Download PGN", "a.button.primary")]),
 		count
-			? h("section.panel", null, table(["Game.wide", "White", "Black", "Result", "Ending.grow.wide", "Date.wide", ".number"], [...games].reverse(), (game) => [
+			? h("section.panel", null, table(["Game.wide", "White.player", "Black.player", "Result", "Ending.grow.wide", "Date.wide", ".number"], [...games].reverse(), (game) => [
 				game.number, h("code", null, game.White), h("code", null, game.Black), h("b", null, game.Result.replaceAll("1/2", "½")),
 				game.Termination, h("span.muted", null, game.Date.replaceAll(".", "-")),
 				downloadLink({ number: game.number }, `game-${game.number}.pgn`, "PGN"),
