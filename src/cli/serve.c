@@ -35,7 +35,7 @@ bool cmd_serve(Cli *cli, GError **error)
 		    "dashboard");
 	interrupt_defer();
 	g_auto(Dashboard) dashboard = { &cli->session };
-	g_autoptr(Server) server = server_start(&dashboard, port, error);
+	Server *server = server_start(&dashboard, port, error);
 	if (!server)
 		return false;
 	print_address(cli, server_url(server));
@@ -43,5 +43,6 @@ bool cmd_serve(Cli *cli, GError **error)
 	 */
 	while (interrupt_check(NULL))
 		g_usleep(WAIT_MICROSECONDS);
+	server_retire(server);
 	return true;
 }

@@ -33,7 +33,7 @@ static char *spell(const cJSON *object, const cJSON *member, const char *unit)
 	if (!strcmp(key, "relative"))
 		return unit_format_percent(value);
 	if (!strcmp(key, "seconds"))
-		return unit_format(value >= 10 ? round(value) : value, "s");
+		return unit_format(value >= 1 ? round(value) : value, "s");
 	return text_index(amounts, key) >= 0 ? unit_format(value, unit) : NULL;
 }
 

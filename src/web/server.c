@@ -22,9 +22,10 @@
 
 struct Server {
 	char *token, *url;
-	struct mg_context *context;
 	/* One thread, since nothing below is safe for two, and civetweb's have small stacks. */
 	GThreadPool *clerk;
+	GMutex desk; /* held by it while it uses the dashboard */
+	Dashboard *dashboard;
 };
 
 typedef struct {
@@ -35,11 +36,15 @@ typedef struct {
 	GAsyncQueue *done;
 } Errand;
 
-static void run_errand(void *data, void *dashboard)
+static void run_errand(void *data, void *owner)
 {
+	Server *server = owner;
 	Errand *errand = data;
 	g_autoptr(GAsyncQueue) done = g_async_queue_ref(errand->done);
-	errand->answer = routes_answer(dashboard, errand->acts, errand->path, errand->params);
+	g_mutex_lock(&server->desk);
+	errand->answer =
+		routes_answer(server->dashboard, errand->acts, errand->path, errand->params);
+	g_mutex_unlock(&server->desk);
 	g_async_queue_push(done, errand);
 }
 
@@ -150,14 +155,15 @@ static bool listen_on(Server *server, int port, GError **error)
 				  "tcp_nodelay",
 				  "1",
 				  NULL };
-	struct mg_server_port bound;
-	server->context =
+	struct mg_server_port bound = { 0 };
+	const struct mg_context *context =
 		mg_start(&(struct mg_callbacks){ .begin_request = on_request }, server, options);
-	if (!server->context || mg_get_server_ports(server->context, 1, &bound) != 1)
+	if (!context)
 		return error_fail(error, ERROR_SYSTEM,
 				  "cannot listen on port %d of 127.0.0.1, which may be in use; "
 				  "give another with --port",
 				  port);
+	mg_get_server_ports(context, 1, &bound);
 	server->url = g_strdup_printf("http://127.0.0.1:%d/%s/", bound.port, server->token);
 	return true;
 }
@@ -165,25 +171,24 @@ static bool listen_on(Server *server, int port, GError **error)
 Server *server_start(Dashboard *dashboard, int port, GError **error)
 {
 	mg_init_library(0);
-	g_autoptr(Server) server = g_new0(Server, 1);
+	Server *server = g_new0(Server, 1);
+	server->dashboard = dashboard;
 	server->token = new_token(error);
 	server->clerk =
-		server->token ? g_thread_pool_new(run_errand, dashboard, 1, TRUE, error) : NULL;
-	return server->clerk && listen_on(server, port, error) ? g_steal_pointer(&server) : NULL;
-}
-
-void server_stop(Server *server)
-{
-	if (!server)
-		return;
-	if (server->context)
-		mg_stop(server->context);
+		server->token ? g_thread_pool_new(run_errand, server, 1, TRUE, error) : NULL;
+	if (server->clerk && listen_on(server, port, error))
+		return server;
 	if (server->clerk)
 		g_thread_pool_free(server->clerk, FALSE, TRUE);
-	mg_exit_library();
 	g_free(server->token);
-	g_free(server->url);
 	g_free(server);
+	return NULL;
+}
+
+/* mg_stop() would keep Ctrl-C waiting for up to two seconds. */
+void server_retire(Server *server)
+{
+	g_mutex_lock(&server->desk);
 }
 
 const char *server_url(const Server *server)

@@ -9,12 +9,12 @@
 
 typedef struct Server Server;
 
-/* Port 0 takes any that is free. Until server_stop(), the dashboard is another thread's. */
+/* Port 0 takes any that is free. Until server_retire(), the dashboard is another thread's. */
 Server *server_start(Dashboard *dashboard, int port, GError **error);
 
-/* Answers the requests that have begun, and frees the server. */
-void server_stop(Server *server);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Server, server_stop)
+/* Finishes the request in hand, and answers no other. The port and the memory go with the process.
+ */
+void server_retire(Server *server);
 
 /* With the token. */
 const char *server_url(const Server *server);

@@ -31,8 +31,7 @@ View view_hunts;
 View view_hunt; /* id */
 
 /* With its range and, if it is under way here, its job. Either of the two may be NULL. */
-cJSON *view_hunt_whole(const Dashboard *dashboard, const HuntRecord *hunt, const Job *job,
-		       GError **error);
+cJSON *view_hunt_whole(const Dashboard *dashboard, const HuntRecord *hunt, const Job *job);
 
 /* views_jobs.c */
 View view_state;

@@ -43,15 +43,18 @@ static GHashTable *list_notable(const HuntRecord *hunt, const Job *job)
 	return notable;
 }
 
-/* "size" counts the range, and "places" says where in it each notable commit lies. */
-static bool put_places(cJSON *object, const HuntRecord *hunt, const Job *job, GError **error)
+/*
+ * "size" counts the range, and "places" says where in it each notable commit lies. A clone that
+ * lacks either end gets neither.
+ */
+static void put_places(cJSON *object, const HuntRecord *hunt, const Job *job)
 {
 	g_autoptr(GPtrArray) range =
-		history_list(GIT_ARGS("--ignore-missing", "--topo-order", "--reverse", hunt->bad,
-				      "--not", hunt->good, "--"),
-			     NULL, error);
+		history_list(GIT_ARGS("--topo-order", "--reverse", hunt->bad, "--not", hunt->good,
+				      hunt->first_parent ? "--first-parent" : NULL),
+			     NULL, NULL);
 	if (!range)
-		return false;
+		return;
 	g_autoptr(GHashTable) notable = list_notable(hunt, job);
 	json_put_number(object, "size", range->len);
 	cJSON *places = json_put(object, "places", cJSON_CreateObject());
@@ -59,18 +62,18 @@ static bool put_places(cJSON *object, const HuntRecord *hunt, const Job *job, GE
 	for (guint i = 0; i < range->len; i++)
 		if (g_hash_table_contains(notable, range->pdata[i]))
 			cJSON_AddItemToObject(places, range->pdata[i], json_number(i + 1));
-	return true;
 }
 
-cJSON *view_hunt_whole(const Dashboard *dashboard, const HuntRecord *hunt, const Job *job,
-		       GError **error)
+cJSON *view_hunt_whole(const Dashboard *dashboard, const HuntRecord *hunt, const Job *job)
 {
 	if (job)
 		hunt = find_hunt(dashboard, job->hunt);
-	g_autoptr(cJSON) object = cJSON_CreateObject();
+	cJSON *object = cJSON_CreateObject();
 	json_put(object, "job", job ? view_job_row(job) : cJSON_CreateNull());
 	json_put(object, "hunt", hunt ? hunt_row(dashboard, hunt) : cJSON_CreateNull());
-	return !hunt || put_places(object, hunt, job, error) ? g_steal_pointer(&object) : NULL;
+	if (hunt)
+		put_places(object, hunt, job);
+	return object;
 }
 
 static bool is_search(const Job *job)
@@ -117,24 +120,22 @@ static void put_past(cJSON *object, const Dashboard *dashboard, GHashTable *acti
 	}
 }
 
-cJSON *view_hunts(Dashboard *dashboard, GHashTable *params G_GNUC_UNUSED, GError **error)
+cJSON *view_hunts(Dashboard *dashboard, GHashTable *params G_GNUC_UNUSED,
+		  GError **error G_GNUC_UNUSED)
 {
-	g_autoptr(cJSON) object = cJSON_CreateObject();
+	cJSON *object = cJSON_CreateObject();
 	g_autoptr(GPtrArray) jobs = dashboard_jobs(dashboard);
 	g_autoptr(GHashTable) shown = string_table_new(NULL);
 	cJSON *active = json_put(object, "active", cJSON_CreateArray());
 	ptr_array_each (const Job, job, jobs) {
 		if (!is_search(job))
 			continue;
-		cJSON *search = view_hunt_whole(dashboard, NULL, job, error);
-		if (!search)
-			return NULL;
-		cJSON_AddItemToArray(active, search);
+		cJSON_AddItemToArray(active, view_hunt_whole(dashboard, NULL, job));
 		if (job->hunt)
 			g_hash_table_add(shown, job->hunt);
 	}
 	put_past(object, dashboard, shown);
-	return g_steal_pointer(&object);
+	return object;
 }
 
 cJSON *view_hunt(Dashboard *dashboard, GHashTable *params, GError **error)
@@ -143,7 +144,7 @@ cJSON *view_hunt(Dashboard *dashboard, GHashTable *params, GError **error)
 	const HuntRecord *hunt = find_hunt(dashboard, id);
 	g_autoptr(Job) job = dashboard_active_job(dashboard, id);
 	if (hunt || job)
-		return view_hunt_whole(dashboard, hunt, job, error);
+		return view_hunt_whole(dashboard, hunt, job);
 	error_set(error, ERROR_INPUT,
 		  "there is no hunt '%s' in the notes; 'git crucible fetch' brings the team's", id);
 	return NULL;

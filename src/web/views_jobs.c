@@ -92,7 +92,9 @@ cJSON *view_job(Dashboard *dashboard, GHashTable *params, GError **error)
 		return NULL;
 	cJSON *object = view_job_row(job);
 	g_autofree char *log = job_read_log(job, LOG_LINES);
+	g_auto(GStrv) lines = g_strsplit(log, "\n", -1);
 	json_put_string(object, "log", log);
+	json_put_bool(object, "log_is_cut", g_strv_length(lines) >= LOG_LINES);
 	json_put(object, "engines", list_engines(dashboard, job));
 	g_autoptr(GPtrArray) jobs = dashboard_jobs(dashboard);
 	cJSON *builds = json_put(object, "builds", cJSON_CreateArray());

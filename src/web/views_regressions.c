@@ -55,7 +55,7 @@ cJSON *view_regression(Dashboard *dashboard, GHashTable *params, GError **error)
 		regression ? regression_view_load(session->store, regression, error) : NULL;
 	if (!view)
 		return NULL;
-	g_autoptr(cJSON) object = with_change(document_regression_view(view), &regression->move);
+	cJSON *object = with_change(document_regression_view(view), &regression->move);
 	add_diffstats(object, view);
 	json_put_bool(object, "range_known", view->range_known);
 	json_put_bool(object, "measurable",
@@ -63,11 +63,7 @@ cJSON *view_regression(Dashboard *dashboard, GHashTable *params, GError **error)
 	g_autoptr(Job) job = dashboard_active_job(dashboard, regression->id);
 	if (!job && view->hunt)
 		job = dashboard_active_job(dashboard, view->hunt->id);
-	if (!job && !view->hunt)
-		return g_steal_pointer(&object);
-	cJSON *search = view_hunt_whole(dashboard, view->hunt, job, error);
-	if (!search)
-		return NULL;
-	json_put(object, "search", search);
-	return g_steal_pointer(&object);
+	if (job || view->hunt)
+		json_put(object, "search", view_hunt_whole(dashboard, view->hunt, job));
+	return object;
 }

@@ -122,10 +122,12 @@ function drawValues(layout) {
 }
 
 /** @param {Layout} layout @param {Dot | undefined} current */
-function drawPointer({ x, y, top, bottom, from, to }, current) {
+function drawPointer({ x, y, top, bottom, from, to, dots }, current) {
 	const { drag } = pointer;
+	// New commits move the places of old ones.
+	const picks = pointer.picks.map((pick) => dots.find((dot) => dot.commit === pick.commit) ?? pick);
 	return [
-		pointer.picks.map((pick, i) => pick.place >= from && pick.place <= to && [
+		picks.map((pick, i) => pick.place >= from && pick.place <= to && [
 			h("circle.pick", { cx: x(pick.place), cy: y(pick.value), r: 10 }),
 			h("text.middle.picked", { x: x(pick.place), y: y(pick.value) + 4 }, "AB"[i]),
 		]),

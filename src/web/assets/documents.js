@@ -60,7 +60,7 @@
  * @typedef {{id: string, state: string, title: string, started: string | null, seconds: number,
  *   seconds_text: string, status: string | null, failure: string | null, hunt: string | null,
  *   parent: string | null, progress: Progress | null, slotted?: boolean}} Job
- * @typedef {Job & {log: string, builds: Job[], engines: string[]}} JobPage
+ * @typedef {Job & {log: string, log_is_cut: boolean, builds: Job[], engines: string[]}} JobPage
  * @typedef {{slots: number, worker: boolean, jobs: Job[]}} Jobs
  */
 export {};

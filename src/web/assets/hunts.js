@@ -115,7 +115,7 @@ const liveStatus = ({ progress, status, state }, size) =>
 		progress && h("div.spread", null,
 			phaseSteps(progress.phase),
 			h("p", null, h("b", null, progress.left.toLocaleString("en")), size ? ` of ${counted(size, "commit")} left` : " left")),
-		h("p.muted", null, status || (state === "queued" && "It waits for a worker slot.")));
+		h(progress ? "p.muted" : "p.score", null, status || (state === "queued" && "It waits for a worker slot.")));
 
 /** @param {Hunt} hunt */
 const ending = (hunt) =>

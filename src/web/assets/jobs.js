@@ -88,7 +88,8 @@ export const jobPage = {
 			]),
 		jobRemark(job) && h("div.notice", { class: job.failure && "bad" }, h("p", null, withJobLinks(jobRemark(job)))),
 		// The box is laid out from its end, so it follows a growing log until the reader scrolls up.
-		panel("Log", h("div.log", { tabindex: 0, role: "log", "aria-live": "off" }, h("pre", null, job.log ? withJobLinks(job.log) : "Nothing has been logged."))),
+		panel("Log", h("div.log", { tabindex: 0, role: "log", "aria-live": "off" }, h("pre", null, job.log ? withJobLinks(job.log) : "Nothing has been logged.")),
+			job.log_is_cut && ["Only its end; all of it:", h("code", null, `git crucible show ${job.id}`)]),
 		job.builds.length > 0 && panel("Builds", jobTable(job.builds, false)),
 	],
 };

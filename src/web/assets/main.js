@@ -12,7 +12,7 @@ import { gamesPage, timelinePage } from "./timeline.js";
 
 /** @import { Page, Route } from "./app.js" */
 
-const POLL_MILLISECONDS = { busy: 500, idle: 1500 };
+const POLL_MILLISECONDS = { busy: 750, idle: 1500 };
 const NARROWEST = 240;
 
 /** For each section, its list and the page of one item. @type {Map<string, Page<any>[]>} */
@@ -137,7 +137,9 @@ async function poll() {
 		outage = complaint(error);
 	}
 	app.redraw();
-	if (!isReport) setTimeout(poll, app.state?.active ? POLL_MILLISECONDS.busy : POLL_MILLISECONDS.idle);
+	if (isReport) return;
+	// A hidden tab gets no frames, so it asks nothing of a machine that may be timing something.
+	setTimeout(() => requestAnimationFrame(poll), app.state?.active ? POLL_MILLISECONDS.busy : POLL_MILLISECONDS.idle);
 }
 
 function navigate() {
