@@ -17,7 +17,7 @@ commands() {
 		grep -qxF ".SS $(sed -n '1s/^usage: git crucible //p' <<<"$output")" <<<"$manual"
 		while read -r option; do
 			grep -qE -- "$option( |$)" <<<"$manual" || same "$option" 'in the manual'
-		done < <(grep -oE -- '^ +(-., )?--[a-z-]+' <<<"$output" | grep -oE -- '--.*')
+		done < <(grep -oE -- '^ +(-., )?--[a-z0-9-]+' <<<"$output" | grep -oE -- '--.*')
 	done
 }
 

@@ -1,5 +1,6 @@
 /* Games in the arena: what engines are told, how they may answer, and how games end. */
 #include "chess-players.h"
+#include "chess/game.h"
 
 /* Only the kings and bishops can move, and nothing can be taken. */
 #define BLOCKED "1b2k3/8/8/p1p1p1p1/P1P1P1P1/8/8/1B2K3 w - - "
