@@ -157,13 +157,16 @@ static bool parse_rules(const Options *options, HuntRequest *request, GError **e
 	       (!options->budget || budget_parse(options->budget, &request->budget, error));
 }
 
-static bool resolve_ends(const Cli *cli, const Options *options, HuntRequest *request,
-			 GError **error)
+static bool resolve_ends(Cli *cli, const Options *options, HuntRequest *request, GError **error)
 {
 	const Move *move = options->regression ? &options->regression->move : NULL;
 	const char *good = move ? move_after(move) : options->good;
 	request->bad = cli_resolve(cli, move ? move_until(move) : options->bad, error);
 	request->good = request->bad && good ? cli_resolve(cli, good, error) : NULL;
+	if (request->bad && !move)
+		cli_pin(cli, "--bad", options->bad, request->bad);
+	if (request->good && !move)
+		cli_pin(cli, "--good", good, request->good);
 	return request->bad && (!good || request->good);
 }
 
@@ -188,12 +191,7 @@ static bool hunt(Cli *cli, const Options *options, GError **error)
 			    options->regression->id, options->regression->move.series.platform,
 			    request.subject->series.platform);
 	if (options->detach)
-		return cli_queue(cli,
-				 options->regression
-					 ? GIT_ARGS(NULL)
-					 : GIT_ARGS("--bad", request.bad,
-						    request.good ? "--good" : NULL, request.good),
-				 PRIORITY_HUNT, error);
+		return cli_queue(cli, PRIORITY_HUNT, error);
 	if (!cli_begin_job(cli, error))
 		return false;
 	g_autoptr(GArray) campaign = campaign_around(runner, &request, error);

@@ -57,12 +57,18 @@ typedef struct {
 /* Parses the options, then opens the session. For -h, prints the help and returns false. */
 bool cli_parse(Cli *cli, const Syntax *syntax, GError **error);
 
+/*
+ * Makes the command mean the same later: `typed`, the value of `option` or with NULL an argument,
+ * becomes `fixed`. If `typed` is NULL it is added.
+ */
+void cli_pin(Cli *cli, const char *option, const char *typed, const char *fixed);
+
 /* From here on the command is a job, which others can follow and cancel, and Ctrl-C is deferred. */
 bool cli_begin_job(Cli *cli, GError **error);
 void cli_end_job(Cli *cli, const GError *error);
 
-/* Queues the command in place of running it, with `more` arguments, and prints the job. */
-bool cli_queue(Cli *cli, const char *const *more, Priority priority, GError **error);
+/* Queues the command in place of running it, and prints the job. */
+bool cli_queue(Cli *cli, Priority priority, GError **error);
 
 #define OPTION_DETACH(target)                                                                      \
 	OPTION_FLAG("detach", 0, target, "queue it for a background worker, and return")

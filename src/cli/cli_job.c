@@ -9,6 +9,32 @@
 #include "jobs/tidying.h"
 #include "jobs/worker.h"
 
+void cli_pin(Cli *cli, const char *option, const char *typed, const char *fixed)
+{
+	g_autofree char *joined = option && typed ? g_strconcat(option, "=", typed, NULL) : NULL;
+	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+	g_auto(GStrv) before = cli->given;
+	bool added = typed;
+	g_strv_builder_add(builder, *before);
+	for (char **arg = before + 1;; arg++) {
+		/* An option has to come before "--". */
+		if (!added && (!*arg || (option && !strcmp(*arg, "--")))) {
+			g_strv_builder_add_many(builder, option ? option : fixed,
+						option ? fixed : NULL, NULL);
+			added = true;
+		}
+		if (!*arg)
+			break;
+		bool is_value = !g_strcmp0(*arg, typed) &&
+				(option ? !strcmp(arg[-1], option) : *arg[-1] != '-');
+		g_autofree char *pinned = !g_strcmp0(*arg, joined)
+						  ? g_strconcat(option, "=", fixed, NULL)
+						  : g_strdup(is_value ? fixed : *arg);
+		g_strv_builder_add(builder, pinned);
+	}
+	cli->given = g_strv_builder_end(builder);
+}
+
 bool cli_begin_job(Cli *cli, GError **error)
 {
 	const Repo *repo = cli->session.repo;
@@ -58,14 +84,12 @@ void cli_print_job(Cli *cli, const Job *job)
 	out_json(&cli->out, document);
 }
 
-bool cli_queue(Cli *cli, const char *const *more, Priority priority, GError **error)
+bool cli_queue(Cli *cli, Priority priority, GError **error)
 {
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
 	for (char **arg = cli->given; *arg; arg++)
-		if (strcmp(*arg, "--detach") != 0 && strcmp(*arg, "--json") != 0 &&
-		    strcmp(*arg, "--") != 0)
+		if (strcmp(*arg, "--detach") != 0 && strcmp(*arg, "--json") != 0)
 			g_strv_builder_add(builder, *arg);
-	g_strv_builder_addv(builder, (const char **)more);
 	g_auto(GStrv) command = g_strv_builder_end(builder);
 	g_autoptr(Job) job = queue_add(cli->session.repo,
 				       &(Order){ (const char *const *)command, priority }, error);

@@ -253,5 +253,9 @@ bool cmd_compare(Cli *cli, GError **error)
 	g_autoptr(GPtrArray) subjects = resolve_sides(cli, runner, &options, &request, error)
 						? prepare(cli, runner, &options, error)
 						: NULL;
+	if (subjects)
+		cli_pin(cli, NULL, cli->args[0], request.base);
+	if (subjects && !runner->unrecorded)
+		cli_pin(cli, NULL, cli->args[1], request.head);
 	return subjects && compare(cli, runner, &request, subjects, error);
 }

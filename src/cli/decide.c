@@ -3,44 +3,50 @@
 
 #include "view/documents.h"
 
-static bool print_state(Cli *cli, const char *id, GError **error)
+static bool print_states(Cli *cli, GError **error)
 {
 	g_autoptr(Ledger) ledger = ledger_load(cli->session.store, error);
-	const Regression *regression = ledger ? ledger_find(ledger, id, error) : NULL;
-	if (!regression)
-		return false;
-	const Decision *decision = &regression->lead->decision;
+	g_autoptr(cJSON) documents = cJSON_CreateArray();
+	for (char **id = cli->args; *id; id++) {
+		const Regression *regression = ledger ? ledger_find(ledger, *id, error) : NULL;
+		if (!regression)
+			return false;
+		const Decision *decision = &regression->lead->decision;
+		cJSON_AddItemToArray(documents, document_regression(regression));
+		if (!cli->json)
+			out_line(&cli->out, "%s (%s) is %s%s", regression->id,
+				 regression->move.series.name,
+				 decision->resolved ? "resolved as " : "open",
+				 decision->resolved ? decision->how : "");
+	}
 	if (cli->json)
-		out_json(&cli->out, document_regression(regression));
-	else if (decision->resolved)
-		out_line(&cli->out, "%s (%s) is resolved as %s", regression->id,
-			 regression->move.series.name, decision->how);
-	else
-		out_line(&cli->out, "%s (%s) is open", regression->id,
-			 regression->move.series.name);
+		out_json(&cli->out, cli->args[1] ? g_steal_pointer(&documents)
+						 : cJSON_DetachItemFromArray(documents, 0));
 	return true;
 }
 
 static bool decide(Cli *cli, const char *how, const char *reason, GError **error)
 {
 	Store *store = cli->session.store;
-	if (!cli_check_reason(reason, error))
-		return false;
-	g_autoptr(Ledger) ledger = ledger_load(store, error);
-	const Regression *regression = ledger ? ledger_find(ledger, cli->args[0], error) : NULL;
-	if (!regression)
-		return false;
+	g_autoptr(Ledger) ledger =
+		cli_check_reason(reason, error) ? ledger_load(store, error) : NULL;
+	g_autoptr(GHashTable) decided = g_hash_table_new(NULL, NULL);
 	g_autofree char *who = repo_identity(cli->session.repo);
 	Decision decision = { how != NULL, how, who ? who : "someone", NULL, reason ? reason : "" };
-	const Decision *standing = &regression->lead->decision;
-	bool repeats = standing->resolved == decision.resolved && !g_strcmp0(standing->how, how) &&
-		       (!reason || !g_strcmp0(standing->why, reason));
-	if (repeats)
-		session_say(&cli->session, SAY_NOTICE, "it already was; nothing is recorded");
-	else
-		regression_decide(store, regression->lead, &decision);
+	for (char **id = cli->args; *id; id++) {
+		const Regression *regression = ledger ? ledger_find(ledger, *id, error) : NULL;
+		if (!regression)
+			return false;
+		const Decision *standing = &regression->lead->decision;
+		if (standing->resolved == decision.resolved && !g_strcmp0(standing->how, how) &&
+		    (!reason || !g_strcmp0(standing->why, reason)))
+			session_say(&cli->session, SAY_NOTICE,
+				    "%s already was; nothing is recorded for it", regression->id);
+		else if (g_hash_table_add(decided, regression->lead))
+			regression_decide(store, regression->lead, &decision);
+	}
 	return store_commit(store, how ? "Resolve a regression" : "Reopen a regression", error) &&
-	       print_state(cli, regression->id, error);
+	       print_states(cli, error);
 }
 
 bool cmd_resolve(Cli *cli, GError **error)
@@ -53,7 +59,7 @@ bool cmd_resolve(Cli *cli, GError **error)
 		OPTION_STRING("reason", 'm', &reason, "TEXT", "why"),
 		{ 0 },
 	};
-	if (!cli_parse(cli, &(Syntax){ options, .fewest = 1, .most = 1 }, error))
+	if (!cli_parse(cli, &(Syntax){ options, .fewest = 1, .most = -1 }, error))
 		return false;
 	if (fixed && accepted)
 		return error_fail(error, ERROR_INPUT,
@@ -66,6 +72,6 @@ bool cmd_reopen(Cli *cli, GError **error)
 	g_autofree char *reason = NULL;
 	const GOptionEntry options[] = { OPTION_STRING("reason", 'm', &reason, "TEXT", "why"),
 					 { 0 } };
-	return cli_parse(cli, &(Syntax){ options, .fewest = 1, .most = 1 }, error) &&
+	return cli_parse(cli, &(Syntax){ options, .fewest = 1, .most = -1 }, error) &&
 	       decide(cli, NULL, reason, error);
 }

@@ -46,6 +46,11 @@ static bool install_script(Cli *cli, cJSON *list, const char *folder, Hook hook,
 	return true;
 }
 
+static bool needs_line(const cJSON *list)
+{
+	return g_str_has_prefix(json_get_string(list->child, "outcome", ""), "tracked");
+}
+
 static bool install(Cli *cli, const Options *options, cJSON *list, const char *folder,
 		    GError **error)
 {
@@ -70,7 +75,10 @@ static bool install(Cli *cli, const Options *options, cJSON *list, const char *f
 		session_say(&cli->session, SAY_WARNING, "%s; the fix: %s", danger->text,
 			    danger->fix);
 	if (!cli->json && !options->no_measure)
-		out_line(&cli->out, "each commit is now measured in the background");
+		out_line(&cli->out, "each commit is now measured in the background%s",
+			 options->no_scripts || needs_line(list)
+				 ? ", once the post-commit hook calls git crucible"
+				 : "");
 	if (!cli->json && options->share)
 		out_line(&cli->out, "the notes now go along with each push to and fetch from %s",
 			 remote.label);

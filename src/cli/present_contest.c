@@ -40,14 +40,14 @@ void present_contest(Output *out, const Contrast *contrast)
 	out_text(out, STYLE_PLAIN, " at %s: ", out_keep(out, summary_describe_games(summary)));
 	out_text(out, verdict_style(result->verdict), "%s", contrast_verdict(contrast));
 	if (contest->matches->len > 1 && !isnan(result->head))
-		out_text(out, STYLE_PLAIN, ", %+.1f ± %.1f " ELO_UNIT, result->head,
-			 result->high - result->head);
+		out_text(out, STYLE_PLAIN, ", %+.1f ± %.1f " ELO_UNIT,
+			 round(10 * result->head) / 10 + 0.0, result->high - result->head);
 	out_blank(out);
 	if (contrast->failure)
 		return;
 	array_each (Match, match, contest->matches)
 		print_match(out, match, &summary->conditions);
-	if (contest->sequential)
+	if (contest->sequential && !score_is_identical(&array_data(Match, contest->matches)->score))
 		out_line(out, "  SPRT [%g, %g]%s: LLR %.2f (%.2f, %.2f), %s%s", sprt->elo0,
 			 sprt->elo1, sprt->normalized ? " normalized" : "", contest->ratio,
 			 sprt_lower(sprt), sprt_upper(sprt),

@@ -161,7 +161,7 @@ static void print_footer(const Page *page)
 		g_strdup_printf(" (%.2g%%)", 100 * report->hiding / fabs(baseline));
 	ptr_array_each (const char, remark, report->remarks)
 		out_block(page->out, "", remark);
-	if (report->noisy && isfinite(report->hiding) &&
+	if (report->noisy && isfinite(report->hiding) && report->hiding > 0 &&
 	    (state == HUNT_FOUND || state == HUNT_NO_CHANGE))
 		out_line(page->out,
 			 "a %schange of up to %s%s could still be hiding, or two that "

@@ -11,7 +11,7 @@
 #include "jobs/takeover.h"
 #include "view/documents.h"
 
-static GPtrArray *list_range(const Cli *cli, const char *range, const char *dots, GError **error)
+static GPtrArray *list_range(Cli *cli, const char *range, const char *dots, GError **error)
 {
 	g_autofree char *left = g_strndup(range, (gsize)(dots - range));
 	if (dots[2] == '.') {
@@ -30,10 +30,12 @@ static GPtrArray *list_range(const Cli *cli, const char *range, const char *dots
 			  "the range '%s' holds no commits; write it as OLDER..NEWER", range);
 		return NULL;
 	}
+	if (commits)
+		cli_pin(cli, "--rev", range, text_intern("%s..%s", base, tip));
 	return g_steal_pointer(&commits);
 }
 
-static GPtrArray *list_one(const Cli *cli, const char *revision, GError **error)
+static GPtrArray *list_one(Cli *cli, const char *revision, GError **error)
 {
 	const char *commit = cli_resolve(cli, revision, error);
 	if (!commit)
@@ -42,6 +44,7 @@ static GPtrArray *list_one(const Cli *cli, const char *revision, GError **error)
 		session_say(&cli->session, SAY_NOTICE,
 			    "measuring HEAD without your uncommitted changes; 'git crucible "
 			    "compare HEAD' measures those");
+	cli_pin(cli, "--rev", revision, commit);
 	GPtrArray *commits = g_ptr_array_new();
 	g_ptr_array_add(commits, (char *)commit);
 	return commits;

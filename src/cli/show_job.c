@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cli/present.h"
+#include "jobs/worker.h"
 
 #define FOLLOW_MICROSECONDS 100000
 
@@ -43,8 +44,11 @@ static Job *follow(Cli *cli, const char *id, GError **error)
 		if (!job || job_is_over(job))
 			return g_steal_pointer(&job);
 		session_say(&cli->session, SAY_STATUS, "%s",
-			    job->status && *job->status ? job->status
-							: job_state_names[job->state]);
+			    job->state == JOB_RUNNING ? job->status ? job->status : "running"
+			    : worker_is_running(cli->session.repo)
+				    ? "queued"
+				    : "queued, with no worker; 'git crucible " WORKER_COMMAND
+				      "' is one");
 	}
 }
 

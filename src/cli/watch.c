@@ -49,7 +49,7 @@ bool cmd_watch(Cli *cli, GError **error)
 bool cmd_work(Cli *cli, GError **error)
 {
 	const GOptionEntry options[] = {
-		OPTION_FLAG(HAND_OPTION + 2, 0, &(gboolean){ FALSE },
+		OPTION_FLAG("stdin", 0, &(gboolean){ FALSE },
 			    "take work from standard input, as under crucible.launcher"),
 		{ 0 },
 	};
@@ -60,5 +60,7 @@ bool cmd_work(Cli *cli, GError **error)
 	bool ready = !g_strcmp0(cli->args[0], WORKER_QUIET)
 			     ? (session->repo = repo_open(error)) != NULL
 			     : cli_parse(cli, &(Syntax){ options }, error);
+	if (ready && worker_is_running(session->repo))
+		session_say(session, SAY_NOTICE, "a worker is running already");
 	return ready && worker_run(session->repo, error);
 }

@@ -18,7 +18,8 @@ const char *remote_config(Repo *repo, const char *name, const char *key)
 
 static Remote remote_at(const char *address)
 {
-	g_autoptr(GRegex) secret = g_regex_new("(?<=://)[^/]*@", G_REGEX_RAW, 0, NULL);
+	g_autoptr(GRegex) secret =
+		g_regex_new("(?<=://)[^/]*@|^https?://.*?\\K\\?.*", G_REGEX_RAW, 0, NULL);
 	g_autofree char *label = g_regex_replace_literal(secret, address, -1, 0, "", 0, NULL);
 	g_autofree char *folder = text_digest(12, GIT_ARGS(label));
 	return (Remote){ g_intern_string(address), g_intern_string(label),

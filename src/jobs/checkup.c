@@ -63,8 +63,7 @@ static void check_config(const Checkup *checkup)
 	if (failure)
 		find_error(checkup, failure);
 	else if (config->present)
-		find(checkup, HEALTH_OK, NULL, CONFIG_FILE " defines %u series",
-		     config->summaries->len);
+		find(checkup, HEALTH_OK, NULL, CONFIG_FILE " is sound");
 	else
 		find(checkup, HEALTH_ADVICE, "git crucible init",
 		     "there is no " CONFIG_FILE ", so 'run' and the hooks have nothing to measure");

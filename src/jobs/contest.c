@@ -8,9 +8,9 @@
 
 /* Among several matches, one goes on until it leads the others by this share of its pairs. */
 #define STINT_SHARE 0.1
-#define SHORTEST_STINT 4
 
-#define FEWEST_TO_JUDGE 10 /* pairs */
+/* An outside engine is given up after so many lopsided pairs against each commit. */
+#define HOPELESS_PAIRS 50
 
 /* Node counts that differ by this factor are pointed out. */
 #define UNEQUAL_NODES 1.1
@@ -20,8 +20,9 @@ typedef struct {
 	const ContestRequest *request;
 	Contest *contest;
 	double threshold;
-	double pairs; /* of all its matches */
-	guint turn;   /* the match that is being played */
+	double pairs;    /* of all its matches */
+	double *started; /* by match: its pairs, with those that are pending */
+	guint turn;      /* the match that is being played */
 } Judge;
 
 void contest_release(Contest *contest)
@@ -35,10 +36,17 @@ char *match_describe(const Match *match)
 	for (int i = 0; i < OUTCOMES; i++)
 		points += match->score.pairs[i] * outcome_points(i);
 	Elo elo = score_elo(&match->score);
-	return pairs > 0 ? g_strdup_printf("%.0f games, %.1f%%, %+.1f ± %.1f " ELO_UNIT, 2 * pairs,
-					   100 * points / pairs, round(10 * elo.value) / 10 + 0.0,
-					   elo.margin)
-			 : g_strdup("no games");
+	if (pairs == 0)
+		return g_strdup("no games");
+	g_autofree char *size =
+		score_is_lopsided(&match->score)
+			? g_strdup_printf("%s %+.0f",
+					  elo.value < 0 ? "perhaps below" : "perhaps above",
+					  elo.value)
+			: g_strdup_printf("%+.1f ± %.1f", round(10 * elo.value) / 10 + 0.0,
+					  elo.margin);
+	return g_strdup_printf("%.0f games, %.1f%%, %s " ELO_UNIT, 2 * pairs, 100 * points / pairs,
+			       size);
 }
 
 static void remark_forfeits(GString *text, const char *name, const Effort *effort)
@@ -120,9 +128,12 @@ static void weigh_through_outsiders(Contest *contest)
 	const Sprt *sprt = &contest->sprt;
 	g_autoptr(GPtrArray) list = g_ptr_array_new();
 	array_each (Match, match, contest->matches)
-		g_ptr_array_add(list, match);
+		if (score_pairs(&match->score) > 0)
+			g_ptr_array_add(list, match);
 	g_autoptr(GHashTable) strengths = ratings_fit(list, matches[0].players[0]);
 	const Strength *head = g_hash_table_lookup(strengths, matches[1].players[0]);
+	if (!head || head->anchor != matches[0].players[0])
+		return;
 	double margin = MARGIN_ERRORS * sqrt(head->variance);
 	contest->result = (Comparison){ CHANGE_UNSURE, 0, head->value, head->value - margin,
 					head->value + margin };
@@ -142,9 +153,6 @@ static ChangeVerdict verdict_of(const Judge *judge)
 		return middle < 0 || result->high < 0 ? CHANGE_WORSE : CHANGE_SAME;
 	if (contest->sequential)
 		return middle > 0 || result->low > 0 ? CHANGE_BETTER : CHANGE_SAME;
-	/* The usual interval is too narrow for a handful of games. */
-	if (judge->pairs < FEWEST_TO_JUDGE)
-		return CHANGE_UNSURE;
 	if (result->high < 0 && result->head <= -PAIRED_SHARE * judge->threshold)
 		return CHANGE_WORSE;
 	if (result->low > 0)
@@ -179,7 +187,7 @@ static void say_status(const Judge *judge)
 	g_autofree char *test =
 		g_strdup_printf(", LLR %.2f (%.2f, %.2f)", contest->ratio,
 				sprt_lower(&contest->sprt), sprt_upper(&contest->sprt));
-	if (judge->pairs > 0)
+	if (!isnan(result->head))
 		session_say(judge->playing->runner->session, SAY_STATUS, "%s%s", score,
 			    contest->sequential ? test : "");
 }
@@ -187,14 +195,31 @@ static void say_status(const Judge *judge)
 /* Changing players costs an engine's start, so each match gets a stint. */
 static const Match *next_match(Judge *judge)
 {
-	const Match *matches = array_data(Match, judge->contest->matches);
-	double own = score_pairs(&matches[judge->turn].score);
+	double *started = judge->started, own = started[judge->turn];
 	for (guint i = 0; i < judge->contest->matches->len; i++)
-		if (own - score_pairs(&matches[i].score) >=
-			    fmax(SHORTEST_STINT, STINT_SHARE * own) &&
-		    score_pairs(&matches[i].score) < score_pairs(&matches[judge->turn].score))
+		if (own - started[i] >= fmax(1, STINT_SHARE * own) &&
+		    started[i] < started[judge->turn])
 			judge->turn = i;
-	return &matches[judge->turn];
+	started[judge->turn]++;
+	return &array_data(Match, judge->contest->matches)[judge->turn];
+}
+
+static bool check_opponents(const Judge *judge, GError **error)
+{
+	const GArray *matches = judge->contest->matches;
+	bool hopeless = matches->len > 1 && judge->contest->sequential;
+	array_each (Match, match, matches) {
+		const Match *partner =
+			array_data(Match, matches) + ((match - array_data(Match, matches)) ^ 1);
+		hopeless = hopeless && score_pairs(&match->score) >= HOPELESS_PAIRS &&
+			   score_is_lopsided(&match->score) &&
+			   score_elo(&match->score).value == score_elo(&partner->score).value;
+	}
+	return !hopeless ||
+	       error_fail(error, ERROR_INPUT,
+			  "the games against '%s' are so one-sided that they cannot tell the two "
+			  "apart; choose an engine that is nearer in strength",
+			  *judge->request->rules.against);
 }
 
 static bool is_over(const Judge *judge, Cost start)
@@ -231,15 +256,20 @@ static bool play(Judge *judge, GError **error)
 	Runner *runner = playing->runner;
 	Cost start = runner_cost(runner, (Cost){ 0 });
 	int games = judge->request->rules.games;
+	g_autofree double *started = judge->started = g_new(double, judge->contest->matches->len);
 	weigh(judge);
+	for (guint i = 0; i < judge->contest->matches->len; i++)
+		started[i] = score_pairs(&array_data(Match, judge->contest->matches)[i].score);
 	if (is_over(judge, start) && judge->pairs > 0)
 		session_say(runner->session, SAY_NOTICE, "the games in the notes settle it");
 	else
 		announce(judge);
 	for (; !is_over(judge, start); weigh(judge)) {
-		const Match *match = next_match(judge);
+		if (!check_opponents(judge, error))
+			return false;
 		say_status(judge);
 		bool enough = games && 2 * (judge->pairs + venue_pending(playing->venue)) >= games;
+		const Match *match = enough ? NULL : next_match(judge);
 		if (enough ? !playing_settle(playing, error)
 			   : !playing_start(playing, match->players[0], match->players[1], error))
 			return false;

@@ -31,6 +31,7 @@ typedef struct {
 	GString *unsent, *heard, *last_words;
 	size_t sent;
 	bool ready, pinned, gone;
+	bool relied_on; /* it has answered a pinned task */
 	Task *task;
 	GHashTable *has; /* what it was given: subjects, commits and objects, as text */
 } Member;
@@ -204,6 +205,7 @@ static void hear_line(Crew *crew, Member *member, const char *line, size_t lengt
 		return;
 	}
 	Task *task = g_steal_pointer(&member->task);
+	member->relied_on |= task && task->pinned;
 	if (task && !task->abandoned) {
 		json_put(reply, "task", g_steal_pointer(&task->request));
 		g_queue_push_tail(&crew->replies, g_steal_pointer(&reply));
@@ -247,10 +249,10 @@ static bool mourn(Crew *crew, Member *member, GError **error)
 		task_free(task);
 	else if (task)
 		g_queue_push_head(&crew->waiting, task);
-	if (member->pinned)
+	if (member->relied_on)
 		return error_fail(
 			error, ERROR_SYSTEM,
-			"the worker that took the timings is lost; run this again to go on with "
+			"the worker that took the timings is lost; the same command goes on with "
 			"another\n%s",
 			said);
 	if (hopeless)

@@ -26,7 +26,7 @@ void crew_submit(Crew *crew, const Subject *subject, cJSON *task, bool pinned);
 
 /*
  * The next reply, with its "task". A lost worker's task goes to another. Fails if workers keep
- * being lost, if the pinned one is, or with ERROR_INTERRUPTED.
+ * being lost, if the pinned one is after it has answered, or with ERROR_INTERRUPTED.
  */
 cJSON *crew_wait(Crew *crew, GError **error);
 

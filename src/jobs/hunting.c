@@ -11,6 +11,8 @@
 #include "jobs/suite.h"
 #include "measure/machine.h"
 
+#define CLEARED 0.01 /* probability */
+
 void hunt_report_free(HuntReport *report)
 {
 	if (!report)
@@ -62,7 +64,14 @@ static HuntReport *conclude(Search *search)
 			record->culprits,
 			((Blame){ search_commit(search, culprit->node), culprit->before,
 				  culprit->after, culprit->margin, culprit->confidence }));
+	double rest = 0;
+	array_each (Suspect, suspect, status->suspects)
+		rest += suspect->probability;
 	array_each (Suspect, suspect, status->suspects) {
+		/* They come likeliest first, and the last few are as good as cleared. */
+		if (rest < CLEARED && record->suspects->len)
+			break;
+		rest -= suspect->probability;
 		g_ptr_array_add(record->suspects, (char *)search_commit(search, suspect->node));
 		g_array_append_val(report->probabilities, suspect->probability);
 	}

@@ -86,8 +86,10 @@ static void put_members(cJSON *object, const Job *job, bool stored)
 	}
 	json_put(object, "progress",
 		 job->progress ? cJSON_Duplicate(job->progress, true) : cJSON_CreateNull());
-	if (stored)
+	if (stored) {
 		json_put_number(object, "pid", job->pid);
+		json_put_bool(object, "blameless", job->blameless);
+	}
 }
 
 void job_put(cJSON *object, const Job *job)
@@ -173,6 +175,7 @@ void job_note(Job *job, const GError *failure)
 {
 	g_free(job->failure);
 	job->failure = failure ? g_strdup(failure->message) : NULL;
+	job->blameless = failure && !error_is_commits(failure);
 	job->state = !failure                               ? JOB_DONE
 		     : error_is(failure, ERROR_INTERRUPTED) ? JOB_CANCELLED
 							    : JOB_FAILED;
@@ -228,6 +231,7 @@ static void get_members(Job *job, cJSON *record)
 	if (cJSON_IsObject(json_get(record, "progress")))
 		job->progress = cJSON_DetachItemFromObjectCaseSensitive(record, "progress");
 	job->seconds = json_get_number(record, "seconds", 0);
+	job->blameless = json_get_bool(record, "blameless");
 	job->pid = json_get_count(record, "pid");
 }
 

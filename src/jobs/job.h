@@ -21,6 +21,7 @@ typedef struct {
 	JobState state;
 	char *started; /* or queued */
 	char *failure;
+	bool blameless; /* the failure was not of the commit that it measured */
 	double seconds;
 	char *log_path;
 

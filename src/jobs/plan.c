@@ -45,6 +45,15 @@ static void plan_release(Plan *plan)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Plan, plan_release)
 
+/* A mark holds its job's id. */
+static bool was_tried(const Plan *plan, const char *mark)
+{
+	g_autofree char *id = files_read(mark);
+	g_autoptr(Job) job =
+		*id && plan->request->retry ? job_load(plan->session->repo, id, NULL) : NULL;
+	return *id && !(job && job->state == JOB_FAILED && job->blameless);
+}
+
 /* `identity` tells this piece of work from all others. */
 static void offer(Plan *plan, const char *const *command, Priority priority,
 		  const char *const *identity)
@@ -53,15 +62,16 @@ static void offer(Plan *plan, const char *const *command, Priority priority,
 	g_autofree char *mark = g_build_filename(plan->tried, key, NULL);
 	if (!g_hash_table_add(plan->seen, key) || plan->error)
 		return;
+	const char *ticket = g_hash_table_lookup(plan->queued, key);
 	bool waits = g_hash_table_remove(plan->queued, key);
-	if (!waits && g_file_test(mark, G_FILE_TEST_EXISTS))
+	if (!waits && was_tried(plan, mark))
 		return;
 	plan->room -= priority >= PRIORITY_TAG;
 	g_autoptr(Job) job = waits ? NULL
 				   : queue_add(plan->session->repo,
 					       &(Order){ command, priority, key }, &plan->error);
 	if (waits || job)
-		files_write(mark, "", &plan->error);
+		files_write(mark, job ? job->id : ticket_job(ticket), &plan->error);
 }
 
 static bool has_value(const GPtrArray *measurements, const Subject *subject)

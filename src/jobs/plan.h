@@ -11,7 +11,8 @@
 typedef struct {
 	const char *branches; /* the folder of refs that holds them, such as "refs/heads/" */
 	bool backfill;
-	int slots; /* of tags and backfill, so many wait at a time */
+	bool retry; /* what failed through no fault of its commit is queued again */
+	int slots;  /* of tags and backfill, so many wait at a time */
 } PlanRequest;
 
 /*

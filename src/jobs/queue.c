@@ -111,7 +111,7 @@ Job *queue_find_active(const Repo *repo, const char *name, GError **error)
 		if (!job || !job_is_over(job))
 			return g_steal_pointer(&job);
 		error_set(error, ERROR_INPUT,
-			  "the job %s is %s already; 'git crucible jobs' lists them", job->id,
+			  "the job %s has ended as %s; 'git crucible jobs' lists them", job->id,
 			  job_state_names[job->state]);
 		return NULL;
 	}

@@ -188,8 +188,8 @@ static bool measure_ends(Reviewing *reviewing, Runner *runner, const GPtrArray *
 	g_autoptr(GPtrArray) ends = g_ptr_array_new();
 	g_ptr_array_add(ends, (char *)reviewing->query.base);
 	g_ptr_array_add(ends, (char *)reviewing->query.head);
-	g_autoptr(GArray) results =
-		survey_run(runner, &(SurveyRequest){ subjects, ends, true }, error);
+	g_autoptr(GArray) results = survey_run(
+		runner, &(SurveyRequest){ subjects, ends, true, reviewing->query.base }, error);
 	if (!results)
 		return false;
 	const char *said = NULL;

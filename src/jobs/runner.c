@@ -242,7 +242,7 @@ static bool read_benchmark(Runner *runner, Subject *subject, const char *commit,
 			   GError **error)
 {
 	while (!benchmark_take(subject->benchmark, commit, value))
-		if (!runner_sample(runner, subject, commit, NULL, error))
+		if (!runner_sample(runner, subject, commit, value, error))
 			return false;
 	return !isnan(*value) ||
 	       error_fail(error, ERROR_RUN,

@@ -261,7 +261,7 @@ bool sharing_push(Sharing *sharing, const Remote *remote, GError **error)
 	return error_fail(
 		error, failure->code,
 		"cannot push the notes to %s: %s\nthey are safe in this clone; push again "
-		"once you can write to " NOTES_PREFIX "* there",
+		"once you can reach it, and write to " NOTES_PREFIX "* there",
 		remote->label, failure->message);
 }
 

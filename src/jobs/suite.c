@@ -187,7 +187,7 @@ GPtrArray *suite_list(Runner *runner, Subject *suite, const char *commit, bool s
 	if (!subjects || subjects->len)
 		return g_steal_pointer(&subjects);
 	for (int run = 0; run < suite->summary->samples; run++)
-		if (!runner_sample(runner, suite, commit, NULL, error))
+		if (!runner_sample(runner, suite, commit, &(double){ 0 }, error))
 			return NULL;
 	g_autoptr(GPtrArray) all = subject_list_benchmarks(suite);
 	ptr_array_each (Subject, subject, all) {

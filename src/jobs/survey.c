@@ -159,6 +159,7 @@ static bool measure_all(Runner *runner, const SurveyRequest *request, GArray *re
 /* The detection of one subject's regressions. */
 typedef struct {
 	Runner *runner;
+	const char *unjudged;
 	Measured *measured;
 	int *baselines;
 	const Trend *trend; /* NULL if nothing is stored */
@@ -305,15 +306,33 @@ static bool review_subject(Review *review, const GPtrArray *trends, Subject *sub
 	const Trend *trend = trends_find(trends, &subject->series, &subject->criterion);
 	g_autoptr(GArray) recorded =
 		trend ? trend_recorded(trend, runner->session->store, error) : array_new(Move);
-	*review = (Review){ runner, review->measured, baselines, trend, recorded, review->ledger };
+	*review = (Review){ runner, review->unjudged, review->measured, baselines,
+			    trend,  recorded,         review->ledger };
 	bool sound = recorded != NULL;
 	array_each (SurveyResult, result, results) {
-		if (result->subject != subject || result->failure)
+		if (result->subject != subject || result->failure ||
+		    result->commit == review->unjudged)
 			continue;
 		g_autofree char *mark = unchecked_path(runner, subject, result->commit);
 		sound = sound && review_result(review, result, error) && files_remove(mark, error);
 	}
 	return sound;
+}
+
+/* The benchmarks that have moved are measured again together. */
+static void want_moved(const Review *review, const Subject *suite, GArray *results)
+{
+	array_each (SurveyResult, result, results) {
+		Subject *subject = result->subject;
+		if (result->failure || !subject->benchmark || subject->benchmark->suite != suite)
+			continue;
+		g_autofree int *baselines = measured_baselines(review->measured, &subject->series);
+		Assessment glance = { { subject->series, subject->criterion,
+					.detected = { result->commit,
+						      result->assessment.move.detected.value } } };
+		assessment_make(&glance, review->measured, baselines);
+		subject->benchmark->wanted |= assessment_is_news(&glance) || glance.recipe_changed;
+	}
 }
 
 /* One walk of history serves all the benchmarks of a report. */
@@ -338,11 +357,15 @@ static bool review_summary(Runner *runner, const SurveyRequest *request, Subject
 	if (!measured)
 		return false;
 	g_autoptr(GPtrArray) trends = trends_split(measured);
-	Review review = { runner, measured };
+	Review review = { runner, request->unjudged, measured };
 	bool sound = true;
+	want_moved(&review, whole, results);
 	for (guint i = 0; sound && i < subjects->len; i++) {
+		Benchmark *benchmark = ((Subject *)subjects->pdata[i])->benchmark;
 		add_unchecked(measured, subjects->pdata[i], unchecked->pdata[i], results);
 		sound = review_subject(&review, trends, subjects->pdata[i], results, error);
+		if (benchmark)
+			benchmark->wanted = false;
 	}
 	ledger_free(review.ledger);
 	return sound;

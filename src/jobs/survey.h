@@ -18,6 +18,7 @@ typedef struct {
 	const GPtrArray *subjects;
 	const GPtrArray *commits; /* oldest first; the last descends from all others */
 	bool skip_measured;       /* leave alone what has a value under today's recipe */
+	const char *unjudged;     /* interned: a commit that is only a baseline here; or NULL */
 } SurveyRequest;
 
 /* An array of SurveyResult, by commit and then by subject. What was finished is kept on failure. */

@@ -7,6 +7,7 @@
 
 #include "base/containers.h"
 #include "base/interrupt.h"
+#include "git/shallow.h"
 #include "jobs/plan.h"
 #include "jobs/scanning.h"
 #include "jobs/sharing.h"
@@ -15,7 +16,7 @@
 
 #define EXCHANGE_SECONDS 300
 
-/* With no ref moved and no job ended, the config and the clock are looked at this often. */
+/* With nothing changed, it plans this often, and tries again what failed underneath. */
 #define REPLAN_SECONDS 600
 
 /* Another process's worker may die without our being told. */
@@ -31,8 +32,10 @@ typedef struct {
 	int monitor;
 	Resident worker;    /* without a pid if there is none */
 	GPtrArray *tickets; /* as last seen */
-	char *refs;         /* as they were at the last plan */
+	char *inputs;       /* the refs and the config, as they were at the last plan */
 	double fetch_at, plan_at;
+	bool deepened;
+	double retry_at;
 	bool unscanned;  /* a value has been put in among later ones */
 	GError *trouble; /* the latest */
 } Watch;
@@ -56,6 +59,9 @@ static void fetch(Watch *watch)
 	if (watch->remote.name &&
 	    remote_fetch_branches(&watch->remote, watch->plan.branches, &failure))
 		sharing_fetch(&sharing, &watch->remote, &failure);
+	if (watch->remote.name && !failure && !watch->deepened && watch->session->repo->shallow)
+		watch->deepened = shallow_deepen(watch->session->repo, LIMIT_PLANNED_HISTORY,
+						 "find the earlier measurements", &failure);
 	g_autofree char *gain = sharing_describe_gain(&sharing);
 	if (*gain)
 		session_say(watch->session, SAY_NOTICE, "from %s: %s", watch->remote.label, gain);
@@ -88,6 +94,12 @@ static bool take_stock(Watch *watch)
 		/* Its ticket has gone first. */
 		job->state = job_is_over(job) ? job->state : JOB_CANCELLED;
 		watch->request->tell(job, watch->request->data);
+		if (job->state == JOB_FAILED && job->blameless && watch->request->once) {
+			g_clear_error(&watch->trouble);
+			error_set(&watch->trouble, ERROR_SYSTEM,
+				  "the job %s failed, and the next watch tries it again: %s",
+				  job->id, job->failure);
+		}
 		watch->unscanned |= ticket_priority(ticket) >= PRIORITY_TAG;
 		any = true;
 	}
@@ -120,16 +132,24 @@ static bool replan(Watch *watch, GError **error)
 		if (experiment->timing.interval > 0)
 			watch->plan_at =
 				fmin(watch->plan_at, clock_seconds() + experiment->timing.interval);
+	watch->plan.retry = clock_seconds() >= watch->retry_at;
+	if (watch->plan.retry)
+		watch->retry_at =
+			watch->request->once ? INFINITY : clock_seconds() + REPLAN_SECONDS;
 	return plan_apply(session, &watch->plan, error);
 }
 
-static bool refs_have_moved(Watch *watch)
+static bool inputs_have_changed(Watch *watch)
 {
-	g_autofree char *before = g_steal_pointer(&watch->refs);
-	watch->refs = git_output(GIT_ARGS("for-each-ref", "--format=%(objectname)",
-					  watch->plan.branches, "refs/tags/", NOTES_PREFIX),
-				 NULL, NULL);
-	return g_strcmp0(before, watch->refs) != 0;
+	g_autofree char *before = g_steal_pointer(&watch->inputs);
+	g_autofree char *refs =
+		git_output(GIT_ARGS("for-each-ref", "--format=%(objectname)", watch->plan.branches,
+				    "refs/tags/", NOTES_PREFIX),
+			   NULL, NULL);
+	g_autofree char *path = repo_top_file(watch->session->repo, CONFIG_FILE);
+	g_autofree char *config = path ? files_read(path) : NULL;
+	watch->inputs = g_strconcat(refs ? refs : "", config, NULL);
+	return g_strcmp0(before, watch->inputs) != 0;
 }
 
 static void end_worker(Watch *watch)
@@ -169,14 +189,13 @@ static void stop_worker(Watch *watch)
 	end_worker(watch);
 }
 
-/* Returns whether it has planned, and so may have more to do at once. */
 static bool go_round(Watch *watch, bool first, GError **error)
 {
 	bool fetched = clock_seconds() >= watch->fetch_at;
 	if (fetched)
 		fetch(watch);
 	bool due = take_stock(watch) || clock_seconds() >= watch->plan_at;
-	if (!(fetched && refs_have_moved(watch)) && !due)
+	if (!(fetched && inputs_have_changed(watch)) && !due)
 		return true;
 	GError *failure = NULL;
 	if (!replan(watch, first ? error : &failure) && first)
@@ -241,7 +260,7 @@ bool watching_run(Session *session, const WatchRequest *request, GError **error)
 	stop_worker(&watch);
 	close(watch.monitor);
 	g_ptr_array_unref(watch.tickets);
-	g_free(watch.refs);
+	g_free(watch.inputs);
 	g_clear_error(&watch.trouble);
 	return sound;
 }

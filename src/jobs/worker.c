@@ -65,6 +65,7 @@ static void fail(const Worker *worker, const char *ticket, const char *why)
 	g_autoptr(Job) job = job_load(worker->repo, ticket_job(ticket), NULL);
 	if (job && job->state == JOB_QUEUED) {
 		job->state = JOB_FAILED;
+		job->blameless = true;
 		g_free(job->failure);
 		job->failure = g_strdup(why);
 		job_save(job, false, NULL);

@@ -12,6 +12,16 @@
 /* Linux takes 128 KiB for one argument; past this, the whole harness is run. */
 #define LONGEST_COMMAND 100000
 
+/* POSIX's dialect, which Google Benchmark has, refuses a backslash before "]" or "}". */
+static char *escape_regex(const char *name)
+{
+	GString *escaped = g_string_new("");
+	for (; *name; name++)
+		g_string_append_printf(escaped, strchr("\\^$.|?*+()[{", *name) ? "\\%c" : "%c",
+				       *name);
+	return g_string_free(escaped, FALSE);
+}
+
 static char *filter_command(const Summary *summary, const GPtrArray *benchmarks)
 {
 	if (!summary->filter || !benchmarks->len)
@@ -19,8 +29,7 @@ static char *filter_command(const Summary *summary, const GPtrArray *benchmarks)
 	bool as_regex = strstr(summary->filter, FILTER_REGEX);
 	g_autoptr(GString) list = g_string_new("");
 	ptr_array_each (const char, name, benchmarks) {
-		g_autofree char *part =
-			as_regex ? g_regex_escape_string(name, -1) : text_shell_word(name);
+		g_autofree char *part = as_regex ? escape_regex(name) : text_shell_word(name);
 		g_string_append_printf(list, as_regex ? "%s^%s$" : "%s%s",
 				       !list->len ? ""
 				       : as_regex ? "|"

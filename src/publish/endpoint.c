@@ -87,7 +87,8 @@ static char *parse_events(Endpoint *endpoint, const char *list)
 			    strchr(".", event_type_names[type][length]))
 				named |= 1U << type;
 		if (length && !named)
-			return g_strdup_printf("one of its events is unknown; did you mean '%s'?",
+			return g_strdup_printf("one of its events is unknown; did you mean '%s', "
+					       "or the part before its dot?",
 					       text_nearest(event_type_names, *word));
 		endpoint->events |= named;
 	}

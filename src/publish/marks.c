@@ -114,6 +114,22 @@ static char *describe_gaps(const Marking *marking)
 	return g_strchomp(g_string_free(text, FALSE));
 }
 
+/* Worst first, but one commit that slowed a hundred benchmarks must not crowd out another. */
+static GPtrArray *order_for_marks(const Review *review)
+{
+	GPtrArray *first = g_ptr_array_new(), *repeats = g_ptr_array_new();
+	g_autoptr(GHashTable) blamed = string_table_new(NULL);
+	ptr_array_each (Effect, effect, review->effects) {
+		bool news = !effect->culprits->len;
+		array_each (Blamed, culprit, effect->culprits)
+			news |= g_hash_table_add(blamed, (char *)culprit->blame.commit);
+		if (effect->outcome <= OUTCOME_SUSPECTED)
+			g_ptr_array_add(news ? first : repeats, effect);
+	}
+	g_ptr_array_extend_and_steal(first, repeats);
+	return first;
+}
+
 static GArray *list_marks(const Marking *marking)
 {
 	const Review *review = marking->review;
@@ -121,11 +137,10 @@ static GArray *list_marks(const Marking *marking)
 	g_array_set_clear_func(marks, mark_clear);
 	bool gaps = review->counts[OUTCOME_UNMEASURED] || review->gate == GATE_UNKNOWN;
 	guint errors = marking->most, warnings = marking->most - gaps, left_out = 0;
-	ptr_array_each (const Effect, effect, review->effects)
-		if (effect->outcome <= OUTCOME_SUSPECTED)
-			left_out += mark_effect(marks, marking, effect,
-						effect->outcome == OUTCOME_REGRESSED ? &errors
-										     : &warnings);
+	g_autoptr(GPtrArray) effects = order_for_marks(review);
+	ptr_array_each (const Effect, effect, effects)
+		left_out += mark_effect(marks, marking, effect,
+					effect->outcome == OUTCOME_REGRESSED ? &errors : &warnings);
 	if (gaps)
 		add_mark(marks, marking, RULE_UNMEASURED, describe_gaps(marking), NULL, NULL);
 	g_autofree char *headline = prose_headline(review);

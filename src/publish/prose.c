@@ -31,6 +31,8 @@ char *prose_headline(const Review *review)
 	GString *text = g_string_new("");
 	if (regressed)
 		g_string_printf(text, "%u regression%s", regressed, text_plural(regressed));
+	if (review->head_failed)
+		g_string_append(separate(text, ", "), "the head fails to build or run");
 	if (review->cut)
 		g_string_append(separate(text, ", "), "history is cut in this shallow clone");
 	if (unmeasured == review->effects->len)

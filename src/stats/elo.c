@@ -89,14 +89,24 @@ Elo score_elo(const Score *score)
 	double mean = shares_mean(shares, &deviation), error = deviation / sqrt(pairs);
 	double high = elo_of(mean + MARGIN_ERRORS * error, MOST_LOPSIDED);
 	double low = elo_of(mean - MARGIN_ERRORS * error, MOST_LOPSIDED);
-	double variance = 0;
-	if (pairs < FEW_PAIRS)
-		score_evidence(score, &variance);
-	return (Elo){ elo_of(mean, MOST_LOPSIDED),
-		      fmax((high - low) / 2, MARGIN_ERRORS * sqrt(variance)),
-		      NORMALIZED_SCALE * (mean - 0.5) / deviation,
-		      NORMALIZED_SCALE * MARGIN_ERRORS / sqrt(pairs),
-		      normal_below((mean - 0.5) / error) };
+	Elo elo = { elo_of(mean, MOST_LOPSIDED), (high - low) / 2,
+		    NORMALIZED_SCALE * (mean - 0.5) / deviation,
+		    NORMALIZED_SCALE * MARGIN_ERRORS / sqrt(pairs),
+		    normal_below((mean - 0.5) / error) };
+	if (pairs >= FEW_PAIRS && !score_is_lopsided(score))
+		return elo;
+	double variance;
+	elo.value = score_evidence(score, &variance);
+	elo.margin = MARGIN_ERRORS * sqrt(variance);
+	elo.superiority = normal_below(elo.value / sqrt(variance));
+	return elo;
+}
+
+bool score_is_lopsided(const Score *score)
+{
+	double shares[OUTCOMES], deviation;
+	score_shares(score, shares);
+	return fabs(shares_mean(shares, &deviation) - 0.5) >= 0.5 - MOST_LOPSIDED_EVIDENCE;
 }
 
 double score_evidence(const Score *score, double *variance)

@@ -45,7 +45,10 @@ typedef struct {
 	double superiority; /* LOS: the probability that the first player is the stronger */
 } Elo;
 
-/* The figures by which matches are usually reported. */
+/* Whether it is too one-sided to tell how large the difference is. Its Elo is then a bound. */
+bool score_is_lopsided(const Score *score);
+
+/* The figures by which matches are usually reported; for few or lopsided pairs, as below. */
 Elo score_elo(const Score *score);
 
 /*

@@ -17,6 +17,7 @@ typedef struct {
 static Tie *tie_between(Node *nodes, int a, int b)
 {
 	GArray *ties = nodes[MAX(a, b)].ties;
+	g_assert(ties);
 	array_each (Tie, tie, ties)
 		if (tie->to == MIN(a, b))
 			return tie;
@@ -27,6 +28,7 @@ static Tie *tie_between(Node *nodes, int a, int b)
 /* Takes a player out of the equations, by tying together those that it was tied to. */
 static void eliminate(Node *nodes, Node *node)
 {
+	g_assert(node->ties);
 	array_each (Tie, tie, node->ties)
 		node->weight += tie->weight;
 	array_each (Tie, tie, node->ties) {

@@ -211,7 +211,8 @@ static bool settle(const Ledger *ledger, Effect *effect, GError **error)
 		attach(effect, known->lead);
 	if (effect_has_open_record(effect)) {
 		if (effect->outcome == OUTCOME_STEADY || effect->outcome == OUTCOME_IMPROVED)
-			effect->remark = "the head is no worse, but the regression is still open";
+			effect->remark = "the head is within the threshold, but the regression is "
+					 "still open";
 		effect->outcome = OUTCOME_REGRESSED;
 	} else if (worse && !known) {
 		effect->remark = effect->regressions->len
@@ -298,6 +299,28 @@ static void conclude(Review *review, const ReviewQuery *query)
 		review->gate = GATE_UNKNOWN;
 }
 
+/* The benchmarks of a report share its recipe, so if one of them is at the head, it was run there.
+ */
+static void explain_absences(const Review *review)
+{
+	g_autoptr(GHashTable) run = string_table_owning(NULL);
+	for (int pass = 0; pass < 2; pass++) {
+		ptr_array_each (Effect, effect, review->effects) {
+			const Move *move = &effect->move;
+			if (!*move->series.recipe)
+				continue;
+			g_autofree char *key =
+				g_strconcat(move->series.recipe, move->series.platform, NULL);
+			if (!isnan(move->detected.value))
+				g_hash_table_add(run, g_steal_pointer(&key));
+			else if (pass && !isnan(move->baseline.value) &&
+				 g_hash_table_contains(run, key))
+				effect->remark =
+					"the head does not report it: it fails, or is gone";
+		}
+	}
+}
+
 static bool note_root(const char *id G_GNUC_UNUSED, const char *first_parent, void *has_root)
 {
 	*(bool *)has_root |= !*first_parent;
@@ -323,6 +346,8 @@ Review *review_load(const Repo *repo, Store *store, const ReviewQuery *query, GE
 	apply_rechecks(&loading, query->rechecked);
 	if (!weigh_noise(&loading, error) || !rank_and_blame(&loading, error))
 		return NULL;
+	explain_absences(review);
+	review->head_failed = query->head_failed;
 	conclude(review, query);
 	return g_steal_pointer(&review);
 }

@@ -29,7 +29,8 @@ extern const char *const gate_names[];
 typedef struct {
 	const char *base, *head;
 	guint commit_count;
-	bool cut;           /* this shallow clone does not hold the whole range */
+	bool cut; /* this shallow clone does not hold the whole range */
+	bool head_failed;
 	GPtrArray *effects; /* Effect, worst first */
 	guint counts[OUTCOME_KINDS];
 	bool platforms_differ;

@@ -160,8 +160,10 @@ bool series_criterion(const Config *config, Series *series, Criterion *criterion
 	if (summary && summary_has(summary, "better"))
 		series->better = summary->better;
 	if (!criterion_parse(criterion, series->better, config_threshold(config, summary),
-			     summary ? summary->limit : NULL, unit, error))
+			     summary ? summary->limit : NULL, unit, error)) {
+		g_prefix_error(error, CONFIG_FILE " does not suit '%s': ", series->name);
 		return false;
+	}
 	criterion->limit = quantity_in((Quantity){ criterion->limit, unit }, series->unit);
 	if (!criterion->relative)
 		criterion->threshold =

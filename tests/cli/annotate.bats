@@ -134,7 +134,7 @@ pinned() {
 	seq 100 199 >src/a.c
 	commit undo
 	crucible 1 annotate base --run --check
-	prints 'the head is no worse, but the regression is still open'
+	prints 'the head is within the threshold, but the regression is still open'
 }
 
 @test "a binary culprit is pinned to its file" {

@@ -20,6 +20,11 @@ engine() {
 		'binary = engine' 'nodes = 100' "$@" >.crucible
 }
 
+# play ARGUMENT...: a match so short that either verdict may come. Sets $output.
+play() {
+	output=$(git crucible compare "$@" --json) || [ $? -eq 1 ]
+}
+
 match_records() {
 	git log --format=%N --notes=crucible/measurements --all | jq -cs 'map(select(.kind == "match"))'
 }
@@ -76,10 +81,10 @@ match_records() {
 @test "matches add up, but not across conditions, and can be retracted" {
 	levels 30 20
 	engine
-	crucible 0 compare c0 c1 --games 6 --json
-	crucible 0 compare c1 c0 --games 10 --json
-	json '[.cost.games, .series[0].matches[0].games, .series[0].verdict]' '[4,10,"unsure"]'
-	crucible 0 compare c0 c1 --games 4 --depth 1 --json
+	play c0 c1 --games 6
+	play c1 c0 --games 10
+	json '[.cost.games, .series[0].matches[0].games]' '[4,10]'
+	play c0 c1 --games 4 --depth 1
 	json '.series[0].matches[0].games' 4
 	same "$(match_records | jq -c 'map(.conditions) | unique')" '["depth 1","nodes 100"]'
 	crucible 0 retract toy/elo --rev c0
@@ -92,12 +97,12 @@ match_records() {
 	printf '%s w KQkq -\r\n' rnbqkbnr/pppp1ppp/8/4p3/4P3/8/PPPP1PPP/RNBQKBNR \
 		rnbqkbnr/ppp1pppp/8/3p4/3P4/8/PPP1PPPP/RNBQKBNR >book.epd
 	engine 'book = book.epd'
-	crucible 0 compare c0 c1 --games 4 --jobs 1
+	play c0 c1 --games 4 --jobs 1
 	git update-ref refs/notes/other refs/notes/crucible/measurements
 	git update-ref -d refs/notes/crucible/measurements
-	crucible 0 compare c0 c1 --games 4 --jobs 1
+	play c0 c1 --games 4 --jobs 1
 	git notes --ref crucible/measurements merge -q -s cat_sort_uniq refs/notes/other
-	crucible 0 compare c0 c1 --games 12 --json
+	play c0 c1 --games 12
 	json '[.cost.games, .series[0].matches[0].games]' '[8,12]'
 	same "$(match_records | jq 'map(.openings | scan(".{9}")[:8]) | unique | length')" 6
 }
@@ -118,7 +123,7 @@ match_records() {
 			eventually is_gone "$T/pid"
 		done <"$T/pids"
 	done
-	crucible 0 compare c0 c1 --games 2 --json
+	play c0 c1 --games 2
 	json .cost.games 0
 }
 
@@ -186,7 +191,7 @@ match_records() {
 @test "games on a clock are exported as PGN" {
 	levels 1 2
 	crucible 0 init toy --build "cp $TEST_ENGINES/toy ." --uci toy --tc 0.05+0.001 --margin 10s --option Hash=1
-	git crucible compare c0 c1 --games 4 --jobs 1000 2>"$T/said"
+	play c0 c1 --games 4 --jobs 1000 2>"$T/said"
 	grep -q 'not 1000' "$T/said"
 	grep -q "has no option 'Hash'" "$T/said"
 	crucible 0 export --format pgn
@@ -211,4 +216,27 @@ match_records() {
 	crucible 2 compare c1 c1
 	says 'two different commits'
 	same "$(builds)" 0
+}
+
+@test "a short or lopsided match says no more and no less than it shows" {
+	levels 400 2
+	engine
+	crucible 1 compare c0 c1 --games 18 --json
+	local elo
+	elo=$(jq '.series[0].head | round' <<<"$output")
+	crucible 0 log --json
+	json '.[0].value | round' "$elo"
+	play c0 c1 --against "$TEST_ENGINES/toy" --games 2
+	json '.series[0].change' null
+	play c0 c1 --against "$TEST_ENGINES/toy" --games 8 --jobs 1
+	json '.series[0].matches | map(.games)' '[4,4]'
+}
+
+@test "an outside engine that wins every game is given up" {
+	levels 2 3
+	engine
+	printf '#!/bin/sh\nsed -u "s/^go .*/go depth 3/; /^quit/q" | %s/toy\n' "$TEST_ENGINES" >rival
+	chmod +x rival
+	crucible 2 compare c0 c1 --against rival
+	says 'cannot tell the two apart'
 }

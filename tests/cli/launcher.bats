@@ -3,6 +3,8 @@
 
 load helpers
 
+stderr='' # set by crucible
+
 away() {
 	mkdir -p "$T/node"
 	cat >"$T/launch" <<-'SCRIPT'
@@ -16,6 +18,7 @@ away() {
 
 @test "builds fan out with their overlay, and a failure's log comes back" {
 	levels 9x100 broken 10x100 8x200
+	# shellcheck disable=SC2016 # for the build's shell
 	mkdir tools && echo 'pwd >>$T/where' >tools/note && echo 'tools' >.gitignore
 	configure '[experiment "app"]' 'overlay = tools' 'build = sh tools/note'
 	away 2
@@ -64,4 +67,12 @@ away() {
 	wait $!
 	output=$(<"$T/result")
 	json '.series[0] | [.verdict, .matches[0].remark]' '["same","the two play identically"]'
+}
+
+@test "a worker that is lost before its first timing is replaced" {
+	levels 100
+	away 1
+	# shellcheck disable=SC2016 # for the build's shell
+	crucible 0 compare HEAD HEAD --output 'cat level' --build 'test -e $T/once || { touch $T/once; kill -9 $PPID; }'
+	says 'a worker is lost'
 }

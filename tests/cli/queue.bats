@@ -1,12 +1,13 @@
 #!/usr/bin/env bats
 
 load helpers
-load sharing
+
+stderr='' # set by crucible
 
 # A build that notes its shell in $T/pid, and waits for $T/go.
 gated() {
 	# shellcheck disable=SC2016 # for the build's shell
-	configure '[experiment "app"]' 'build = "echo $$ >$T/pid; until [ -e $T/go ]; do sleep 0.02; done"' "$@"
+	configure '[experiment "app"]' 'build = "echo $$ >$T/pid; until [ -e $T/go ]; do sleep 0.02; done"'
 }
 
 detach() {
@@ -53,7 +54,7 @@ job_is() {
 	eventually test -s "$T/pid"
 	crucible 0 cancel "$(git crucible show "$second" --json | jq -r .hunt)"
 	crucible 2 cancel "$second"
-	says 'cancelled already'
+	says 'ended as cancelled'
 	touch "$T/go"
 	crucible 0 retry "$first" --json
 	crucible 0 show --follow "$(jq -r .id <<<"$output")"
@@ -68,7 +69,7 @@ job_is() {
 	eventually test -s "$T/pid"
 	crucible 0 jobs --all --json
 	crucible 0 cancel "$(jq -r 'map(select(.commit))[0].id' <<<"$output")" --json
-	json '[.state, .command]' '["cancelled",["run"]]'
+	json '[.state, .command[0]]' '["cancelled","run"]'
 	eventually is_gone "$T/pid"
 }
 
@@ -135,4 +136,14 @@ job_is() {
 	crucible 0 gc --all
 	same "$(git for-each-ref refs/notes)" "$notes"
 	crucible 0 bisect --good c0
+}
+
+@test "a retried job measures the commits that it was given" {
+	levels 100 100
+	configure '[experiment "app"]' "build = test -e $T/go"
+	crucible 3 run
+	crucible 3 run --rev=HEAD~..
+	crucible 3 compare HEAD~
+	crucible 0 jobs --json
+	json 'map(.command[1:] | join(" "))[]' "$(printf '%s\n' "$(id c0) $(id c1)" "--rev=$(id c0)..$(id c1)" "--rev $(id c1)")"
 }

@@ -93,3 +93,38 @@ harness() {
 	crucible 2 run
 	says '{regex}'
 }
+
+@test "benchmarks that moved together are confirmed in the same runs, whatever their names" {
+	levels 100 200
+	harness 'filter = {regex}'
+	# shellcheck disable=SC2016 # for the harness's shell
+	sed -i -e 's|Sort/8|Sort[8]{x}|' -e '1a echo "$1" >>"$T/filters"' "$T/harness"
+	git crucible run --rev c0
+	crucible 0 run --no-bisect --json
+	json '.regressions | length' 3
+	same "$(grep . "$T/filters" | sort -u)" '^BenchmarkSort$|^BenchmarkSort\[8]\{x}$'
+}
+
+@test "a review measures only its ends, and says what fails at the head" {
+	levels 50 200 100 broken
+	harness
+	git crucible run --rev c0
+	sed -i 's|/harness$|& .|' .crucible
+	: >"$T/builds"
+	crucible 0 annotate c1..c2 --run
+	same "$(builds)" 2
+	prints 'the head does not report it'
+	crucible 3 annotate c2..c3 --run --format markdown
+	prints 'fails to build or run'
+}
+
+@test "one command resolves many regressions" {
+	levels 100 200
+	harness
+	git crucible run --rev c0 && git crucible run
+	local ids
+	mapfile -t ids < <(git crucible regressions --json | jq -r '.[].id')
+	crucible 2 resolve "${ids[0]}" r0000000000
+	crucible 0 resolve "${ids[@]}" --json
+	json 'map(.state)' '["resolved","resolved","resolved"]'
+}

@@ -140,3 +140,27 @@ one_job_is_left() {
 	crucible 0 regressions --all --json
 	json 'map(.culprits[].commit)' "[\"$(at c3)\"]"
 }
+
+@test "what failed for want of a worker is tried again, and fails --once" {
+	levels 100
+	watcher
+	git config crucible.launcher false
+	crucible 3 watch --once
+	git config --unset crucible.launcher
+	crucible 0 watch --once
+	built c0
+}
+
+@test "a shallow clone is deepened, and an edited config is noticed" {
+	levels 100 200
+	configure
+	git crucible run --rev c0
+	publish && git crucible push
+	clone shallow --depth 1
+	configure
+	git-crucible watch --interval 0.1s >"$T/said" 2>&1 3>&- &
+	eventually grep -q found "$T/said"
+	printf '%s\n' '[experiment "b"]' '[summary "b/n"]' 'executor = filesize' 'file = level' >>.crucible
+	eventually grep -q 'run b' "$T/said"
+	kill $!
+}
