@@ -29,6 +29,7 @@ static const Subcommand commands[] = {
 	  cmd_resolve },
 	{ "reopen", "REGRESSION [OPTION...]", "open a resolved regression again", cmd_reopen },
 	{ "retract", "SERIES [OPTION...]", "withdraw a commit's measurement", cmd_retract },
+	{ "tui", "[OPTION...]", "open the dashboard in this terminal", cmd_tui },
 	{ "import", "[FILE...] [OPTION...]", "record the results of another tool", cmd_import },
 	{ "export", "[SERIES...] [OPTION...]", "write out measurements or games", cmd_export },
 	{ "push", "[REMOTE] [OPTION...]", "send the notes to a remote", cmd_push },

@@ -107,6 +107,7 @@ bool cmd_retry(Cli *cli, GError **error);
 bool cmd_run(Cli *cli, GError **error);
 bool cmd_show(Cli *cli, GError **error);
 bool cmd_sync(Cli *cli, GError **error);
+bool cmd_tui(Cli *cli, GError **error);
 bool cmd_watch(Cli *cli, GError **error);
 bool cmd_work(Cli *cli, GError **error);
 

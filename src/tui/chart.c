@@ -1,0 +1,293 @@
+#include "tui/chart.h"
+
+#include "base/containers.h"
+#include "tui/phrases.h"
+
+enum { DOTS_ACROSS = 2, DOTS_DOWN = 4 };
+
+/* Under the plot: the axis, the tags and the legend. */
+#define FOOT_ROWS 3
+#define ROWS_BETWEEN_LABELS 4
+#define LONGEST_TAG 16
+
+static const struct {
+	const char *sign, *name;
+	Ink ink;
+} marks[] = {
+	[MARK_NONE] = { "─", "", INK_DIM },
+	[MARK_RECIPE] = { "|", "new recipe", INK_PLAIN },
+	[MARK_IMPROVEMENT] = { "+", "improvement", INK_GOOD },
+	[MARK_SUSPECTED] = { "?", "suspected", INK_ID },
+	[MARK_RESOLVED] = { "o", "resolved", INK_PLAIN },
+	[MARK_REGRESSION] = { "!", "regression", INK_BAD },
+	[MARK_CULPRIT] = { "X", "culprit", INK_BAD },
+};
+
+const Regression *point_regression(const Point *point)
+{
+	return point->blamed ? point->blamed : point->detected;
+}
+
+Mark point_mark(const Point *point)
+{
+	const Regression *lead = point_regression(point);
+	if (lead)
+		return lead->decision.resolved ? MARK_RESOLVED
+		       : point->blamed         ? MARK_CULPRIT
+					       : MARK_REGRESSION;
+	if (point->shift)
+		return point->shift->movement.detection == DETECT_IMPROVEMENT ? MARK_IMPROVEMENT
+									      : MARK_SUSPECTED;
+	return point->recipe_changed ? MARK_RECIPE : MARK_NONE;
+}
+
+void cell_mark(GString *row, const Point *point)
+{
+	Mark mark = point_mark(point);
+	line_cell(row, marks[mark].ink, "%s", marks[mark].name);
+}
+
+typedef struct {
+	guint8 line, band; /* dots: of the values, and of their intervals */
+} Cell;
+
+typedef struct {
+	Mark mark;
+	bool suspect; /* in the range of an open regression that has no culprit yet */
+	const char *tag;
+} Column;
+
+typedef struct {
+	const Chart *chart;
+	Model *model;
+	double low, high;
+	int width, height; /* in cells */
+	int margin;        /* the columns of the screen to the left of the plot */
+	Cell *cells;
+	Column *columns;
+} Plot;
+
+static const Point *point_at(const Chart *chart, int index)
+{
+	return &array_data(Point, chart->track->points)[index];
+}
+
+static double value_at(const Chart *chart, int index)
+{
+	return measurement_in(point_at(chart, index)->measurement, chart->track->series.unit);
+}
+
+static double margin_at(const Chart *chart, int index)
+{
+	double margin = point_at(chart, index)->measurement->margin;
+	return isfinite(margin) ? margin : 0;
+}
+
+static int oldest(const Chart *chart)
+{
+	return chart->newest + chart->count - 1;
+}
+
+static int x_of(const Plot *plot, int index)
+{
+	const Chart *chart = plot->chart;
+	gint64 last = plot->width * DOTS_ACROSS - 1;
+	return (int)(chart->count > 1 ? (oldest(chart) - index) * last / (chart->count - 1)
+				      : last / 2);
+}
+
+static int y_of(const Plot *plot, double value)
+{
+	double share =
+		plot->high > plot->low ? (plot->high - value) / (plot->high - plot->low) : 0.5;
+	return (int)lround(share * (plot->height * DOTS_DOWN - 1));
+}
+
+static void set_dots(const Plot *plot, int x, int from, int to, bool band)
+{
+	static const guint8 bits[DOTS_DOWN][DOTS_ACROSS] = {
+		{ 0x01, 0x08 }, { 0x02, 0x10 }, { 0x04, 0x20 }, { 0x40, 0x80 }
+	};
+	for (int y = MIN(from, to); y <= MAX(from, to); y++) {
+		Cell *cell = &plot->cells[y / DOTS_DOWN * plot->width + x / DOTS_ACROSS];
+		*(band ? &cell->band : &cell->line) |= bits[y % DOTS_DOWN][x % DOTS_ACROSS];
+	}
+}
+
+/* A value holds until the next, since nothing is known of the commits between. */
+static void trace(const Plot *plot)
+{
+	const Chart *chart = plot->chart;
+	for (int i = oldest(chart), last_x = -1, last_y = 0; i >= chart->newest; i--) {
+		double value = value_at(chart, i), margin = margin_at(chart, i);
+		if (!isfinite(value))
+			continue;
+		int x = x_of(plot, i), y = y_of(plot, value);
+		for (int between = last_x + 1; last_x >= 0 && between < x; between++)
+			set_dots(plot, between, last_y, last_y, false);
+		set_dots(plot, x, last_x < 0 ? y : last_y, y, false);
+		if (margin > 0)
+			set_dots(plot, x, y_of(plot, value + margin), y_of(plot, value - margin),
+				 true);
+		last_x = x;
+		last_y = y;
+	}
+}
+
+static void shade_range(const Plot *plot, int detected)
+{
+	const Chart *chart = plot->chart;
+	const Regression *lead = point_at(chart, detected)->detected;
+	if (!lead || lead->decision.resolved || lead->culprits->len)
+		return;
+	int after = detected, until = detected;
+	for (int i = chart->newest; i <= oldest(chart); i++) {
+		const char *commit = point_at(chart, i)->commit;
+		after = g_str_equal(commit, move_after(&lead->move)) ? i : after;
+		until = g_str_equal(commit, move_until(&lead->move)) ? i : until;
+	}
+	for (int x = x_of(plot, after) / DOTS_ACROSS + 1; x <= x_of(plot, until) / DOTS_ACROSS; x++)
+		plot->columns[x].suspect = true;
+}
+
+static void annotate(const Plot *plot)
+{
+	const Chart *chart = plot->chart;
+	for (int i = chart->newest; i <= oldest(chart); i++) {
+		const Point *point = point_at(chart, i);
+		Column *column = &plot->columns[x_of(plot, i) / DOTS_ACROSS];
+		Mark mark = point_mark(point);
+		column->mark = MAX(column->mark, mark);
+		if (!column->tag)
+			column->tag = g_hash_table_lookup(plot->model->tags, point->commit);
+		shade_range(plot, i);
+	}
+}
+
+/* The value at the top edge for the first row, the bottom edge for the last, or else "". */
+static const char *label_of(const Plot *plot, int row)
+{
+	int last = plot->height - 1;
+	bool between = row % ROWS_BETWEEN_LABELS == 0 && last - row >= ROWS_BETWEEN_LABELS / 2;
+	if (plot->high > plot->low ? row && row != last && !between : row != plot->height / 2)
+		return "";
+	double share = !row ? 0 : row == last ? 1 : (row + 0.5) / plot->height;
+	double value = plot->high - share * (plot->high - plot->low);
+	/* No more digits than a row can tell apart. */
+	double step = pow(10, floor(log10((plot->high - plot->low) / plot->height)));
+	if (row && row != last && step > 0)
+		value = round(value / step) * step + 0.0;
+	return phrase_value(plot->model, value, plot->chart->track->series.unit);
+}
+
+static int cursor_column(const Plot *plot)
+{
+	return plot->chart->cursor < 0 ? -1 : x_of(plot, plot->chart->cursor) / DOTS_ACROSS;
+}
+
+static void draw_row(const Plot *plot, int row, Box *box)
+{
+	g_autoptr(GString) line = g_string_new(""), label = g_string_new("");
+	const char *text = label_of(plot, row);
+	line_add(label, INK_DIM, "%s %s", text, *text ? "┤" : "│");
+	line_pad(line, plot->margin - line_width(label->str));
+	g_string_append(line, label->str);
+	for (int x = 0; x < plot->width; x++) {
+		Cell cell = plot->cells[row * plot->width + x];
+		const Column *column = &plot->columns[x];
+		bool at_cursor = x == cursor_column(plot);
+		char dots[8] = "";
+		g_unichar_to_utf8(BRAILLE + (cell.line | cell.band), dots);
+		Ink ink = at_cursor                                            ? INK_KEY
+			  : !cell.line                                         ? INK_DIM
+			  : column->mark >= MARK_REGRESSION || column->suspect ? INK_BAD
+									       : INK_PLAIN;
+		line_add(line, ink, "%s", cell.line | cell.band ? dots : at_cursor ? "│" : " ");
+	}
+	box_draw(box, line->str);
+}
+
+static void draw_axis(const Plot *plot, Box *box)
+{
+	g_autoptr(GString) line = g_string_new("");
+	line_pad(line, plot->margin - 1);
+	line_add(line, INK_DIM, "└");
+	for (const Column *column = plot->columns; column < plot->columns + plot->width; column++)
+		if (column->suspect && !column->mark)
+			line_add(line, INK_BAD, "═");
+		else
+			line_add(line, marks[column->mark].ink, "%s", marks[column->mark].sign);
+	box_draw(box, line->str);
+}
+
+/* Each begins at its column, or ends there if the screen does. */
+static void draw_tags(const Plot *plot, Box *box)
+{
+	g_autoptr(GString) line = g_string_new("");
+	for (int x = 0; x < plot->width; x++) {
+		if (!plot->columns[x].tag)
+			continue;
+		g_autoptr(GString) tag = g_string_new("");
+		line_add(tag, INK_ID, "%s", plot->columns[x].tag);
+		int width = MIN(line_width(tag->str), LONGEST_TAG), at = plot->margin + x;
+		at -= at + width > box->width ? width - 1 : 0;
+		if (at <= line_width(line->str))
+			continue;
+		line_pad(line, at);
+		line_add_part(line, tag->str, 0, width);
+	}
+	box_draw(box, line->str);
+}
+
+static void draw_legend(const Plot *plot, Box *box)
+{
+	const Chart *chart = plot->chart;
+	g_autoptr(GString) line = g_string_new(""), end = g_string_new("");
+	bool used[G_N_ELEMENTS(marks)] = { 0 }, suspect = false;
+	for (int x = 0; x < plot->width; x++) {
+		used[plot->columns[x].mark] = true;
+		suspect |= plot->columns[x].suspect && !plot->columns[x].mark;
+	}
+	line_pad(line, plot->margin);
+	line_add(line, INK_DIM, "%s  ",
+		 model_commit(plot->model, point_at(chart, oldest(chart))->commit)->date);
+	for (Mark mark = MARK_CULPRIT; mark > MARK_NONE; mark--)
+		if (used[mark])
+			line_add(line, marks[mark].ink, " %s %s ", marks[mark].sign,
+				 marks[mark].name);
+	if (suspect)
+		line_add(line, INK_BAD, " ═ suspects ");
+	line_add(end, INK_DIM, "%s",
+		 model_commit(plot->model, point_at(chart, chart->newest)->commit)->date);
+	line_pad(line, box->width - line_width(end->str));
+	box_draw(box, g_string_append(line, end->str)->str);
+}
+
+void chart_draw(const Chart *chart, Model *model, Box box)
+{
+	Plot plot = { chart, model, INFINITY, -INFINITY, .height = box.height - FOOT_ROWS };
+	for (int i = chart->newest; i <= oldest(chart); i++) {
+		double value = value_at(chart, i);
+		if (isfinite(value)) {
+			plot.low = fmin(plot.low, value - margin_at(chart, i));
+			plot.high = fmax(plot.high, value + margin_at(chart, i));
+		}
+	}
+	for (int row = 0; row < plot.height; row++) {
+		g_autoptr(GString) label = g_string_new("");
+		line_add(label, INK_DIM, " %s │", label_of(&plot, row));
+		plot.margin = MAX(plot.margin, line_width(label->str));
+	}
+	plot.width = box.width - plot.margin;
+	if (plot.height < 1 || plot.width < 1 || plot.low > plot.high)
+		return;
+	g_autofree Cell *cells = plot.cells = g_new0(Cell, (gsize)plot.width * plot.height);
+	g_autofree Column *columns = plot.columns = g_new0(Column, plot.width);
+	trace(&plot);
+	annotate(&plot);
+	for (int row = 0; row < plot.height; row++)
+		draw_row(&plot, row, &box);
+	draw_axis(&plot, &box);
+	draw_tags(&plot, &box);
+	draw_legend(&plot, &box);
+}

@@ -1,0 +1,137 @@
+#include "tui/phrases.h"
+
+#include <string.h>
+
+#include "base/containers.h"
+#include "base/text.h"
+#include "jobs/journal.h"
+
+const char *phrase_value(Model *model, double value, const char *unit)
+{
+	return model_keep(model, unit_format(value, unit));
+}
+
+const char *phrase_measurement(Model *model, const Measurement *measurement)
+{
+	const char *value = phrase_value(model, measurement->value, measurement->series.unit);
+	return measurement->anchor
+		       ? model_keep(model, g_strdup_printf("%s ± %.1f", value, measurement->margin))
+		       : value;
+}
+
+const char *phrase_subject(Model *model, const Commit *commit)
+{
+	g_autofree char *tags = g_strjoinv(", ", commit->tags);
+	return *tags ? model_keep(model, g_strdup_printf("(%s) %s", tags, commit->subject))
+		     : commit->subject;
+}
+
+const char *phrase_first_line(Model *model, const char *text)
+{
+	return text ? model_keep(model, g_strndup(text, strcspn(text, "\n"))) : "";
+}
+
+void cell_change(Model *model, GString *row, const Series *series, double before, double after)
+{
+	double worsening = criterion_worsening(&(Criterion){ series->better }, before, after);
+	double ratio = unit_relative_change(before, after, series->unit);
+	const char *text =
+		isnan(before)     ? ""
+		: before == after ? "="
+		: isinf(after)    ? "hangs"
+		: isfinite(ratio)
+			? model_keep(model, unit_format_percent(ratio))
+			: model_keep(model, unit_format_signed(after - before, series->unit));
+	line_cell(row, worsening > 0 ? INK_BAD : worsening < 0 ? INK_GOOD : INK_DIM, "%s", text);
+}
+
+const char *phrase_hunt_state(const Model *model, const HuntRecord *hunt)
+{
+	bool left = hunt->state == HUNT_RUNNING && !journal_is_live(model->session->repo, hunt);
+	return left ? "unfinished" : hunt_state_names[hunt->state];
+}
+
+Ink verdict_ink(Verdict verdict)
+{
+	return verdict == VERDICT_GOOD ? INK_GOOD : verdict == VERDICT_BAD ? INK_BAD : INK_DIM;
+}
+
+Ink job_ink(const Job *job)
+{
+	return job->state == JOB_FAILED    ? INK_BAD
+	       : job->state == JOB_RUNNING ? INK_GOOD
+	       : job->state == JOB_QUEUED  ? INK_PLAIN
+					   : INK_DIM;
+}
+
+void sheet_culprit(Sheet *sheet, Model *model, const Blame *blame, const char *unit)
+{
+	const Commit *commit = model_commit(model, blame->commit);
+	sheet_field(sheet, "culprit", INK_BOLD, SHORT_ID "  %s", blame->commit,
+		    phrase_subject(model, commit));
+	g_autofree char *change = unit_format_change(blame->before, blame->after, unit);
+	g_autoptr(GString) text = g_string_new(isinf(blame->after) ? "its run hangs" : change);
+	if (blame->margin > 0)
+		g_string_append_printf(text, " ± %s", phrase_value(model, blame->margin, unit));
+	if (blame->confidence < 1)
+		g_string_append_printf(text, ", confidence %.1f%%",
+				       floor(1000 * blame->confidence) / 10);
+	if (*commit->id)
+		g_string_append_printf(text, ", by %s on %s", commit->author, commit->date);
+	sheet_field(sheet, "", INK_PLAIN, "%s", text->str);
+}
+
+static void add_end(Sheet *sheet, Model *model, const char *label, End end, const char *unit)
+{
+	sheet_field(sheet, label, INK_PLAIN, "%s at " SHORT_ID "  %s",
+		    phrase_value(model, end.value, unit), end.commit,
+		    phrase_subject(model, model_commit(model, end.commit)));
+}
+
+static void add_hunt(Sheet *sheet, const Model *model, const Regression *regression)
+{
+	const HuntRecord *hunt = regression_group_hunt(regression);
+	const Job *hunter = model_hunter(model, regression);
+	if (hunter)
+		sheet_field(sheet, "hunt", INK_GOOD, "%s as job %s; the Bisect tab follows it",
+			    job_state_names[hunter->state], hunter->id);
+	else if (hunt)
+		sheet_field(sheet, "hunt", INK_PLAIN, "%s, %u probe%s",
+			    phrase_hunt_state(model, hunt), hunt->probes->len,
+			    text_plural(hunt->probes->len));
+	else
+		sheet_field(sheet, "hunt", INK_PLAIN, "none yet; b starts one");
+}
+
+void sheet_regression(Sheet *sheet, Model *model, const Regression *regression)
+{
+	const Move *move = &regression->move;
+	const Decision *decision = &regression->lead->decision;
+	const char *unit = move->series.unit;
+	g_autofree char *change =
+		unit_format_change(move->baseline.value, move->detected.value, unit);
+	g_autofree char *threshold = criterion_format_threshold(&move->criterion, unit);
+	sheet_field(sheet, "series", INK_BOLD, "%s on %s", move->series.name,
+		    move->series.platform);
+	add_end(sheet, model, "baseline", move->baseline, unit);
+	add_end(sheet, model, "detected", move->detected, unit);
+	sheet_field(sheet, "change", INK_BAD, "%s", change);
+	sheet_field(sheet, "threshold", INK_PLAIN, "%s, %s is better", threshold,
+		    direction_names[move->series.better]);
+	if (!isnan(move->criterion.limit))
+		sheet_field(sheet, "limit", INK_PLAIN, "%s",
+			    phrase_value(model, move->criterion.limit, unit));
+	if (decision->who)
+		sheet_field(sheet, decision->resolved ? decision->how : "reopened", INK_PLAIN,
+			    "by %s on %.10s%s%s", decision->who, decision->when,
+			    *decision->why ? ": " : "", decision->why);
+	add_hunt(sheet, model, regression);
+}
+
+void sheet_job(Sheet *sheet, Model *model, const Job *job)
+{
+	sheet_field(sheet, "job", INK_PLAIN, "%s, %s: %s", job->id, job_state_names[job->state],
+		    model_keep(model, job_describe(job)));
+	sheet_field(sheet, "status", INK_BOLD, "%s", phrase_first_line(model, job->status));
+	sheet_field(sheet, "failure", INK_BAD, "%s", phrase_first_line(model, job->failure));
+}

@@ -1,0 +1,33 @@
+/* Pieces of text that several pages show. Strings last until model_sweep(). */
+#ifndef CRUCIBLE_TUI_PHRASES_H
+#define CRUCIBLE_TUI_PHRASES_H
+
+#include "tui/line.h"
+#include "tui/model.h"
+
+const char *phrase_value(Model *model, double value, const char *unit);
+
+/* Its value, and a rating's interval. */
+const char *phrase_measurement(Model *model, const Measurement *measurement);
+
+/* Its tags in brackets, then its subject. */
+const char *phrase_subject(Model *model, const Commit *commit);
+
+/* The start of a text, up to its first line break. `text` may be NULL. */
+const char *phrase_first_line(Model *model, const char *text);
+
+/* Adds a cell with the change: relative where that means something, and empty without `before`. */
+void cell_change(Model *model, GString *row, const Series *series, double before, double after);
+
+/* How a hunt stands. One that says it is running, but that no process here runs, is unfinished. */
+const char *phrase_hunt_state(const Model *model, const HuntRecord *hunt);
+
+Ink verdict_ink(Verdict verdict);
+Ink job_ink(const Job *job);
+
+/* Add fields. */
+void sheet_culprit(Sheet *sheet, Model *model, const Blame *blame, const char *unit);
+void sheet_regression(Sheet *sheet, Model *model, const Regression *regression);
+void sheet_job(Sheet *sheet, Model *model, const Job *job);
+
+#endif

@@ -1,0 +1,10 @@
+/* The terminal dashboard. docs/tui.md describes it. */
+#ifndef CRUCIBLE_TUI_TUI_H
+#define CRUCIBLE_TUI_TUI_H
+
+#include "jobs/session.h"
+
+/* Runs until the user quits. With `all`, it begins by showing every branch and build. */
+bool tui_run(Session *session, bool all, GError **error);
+
+#endif

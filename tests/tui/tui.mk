@@ -1,0 +1,1 @@
+LINK += $(shell pkg-config --libs ncursesw)
