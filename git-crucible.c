@@ -7,7 +7,7 @@
 #include "cli/cli.h"
 #include "measure/executor.h"
 
-#define VERSION "0.1.0"
+#define VERSION "0.2.0"
 
 static const Subcommand commands[] = {
 	{ "init", "[SERIES] [OPTION...]", "write a .crucible; with a recipe's flags, a working one",
@@ -30,6 +30,10 @@ static const Subcommand commands[] = {
 	{ "reopen", "REGRESSION [OPTION...]", "open a resolved regression again", cmd_reopen },
 	{ "retract", "SERIES [OPTION...]", "withdraw a commit's measurement", cmd_retract },
 	{ "tui", "[OPTION...]", "open the dashboard in this terminal", cmd_tui },
+	{ "annotate", "[BASE..HEAD] [OPTION...]", "report what a range did, for a code review",
+	  cmd_annotate },
+	{ "webhook", "test|flush [NAME] [OPTION...]", "try an endpoint, or send what is waiting",
+	  cmd_webhook },
 	{ "import", "[FILE...] [OPTION...]", "record the results of another tool", cmd_import },
 	{ "export", "[SERIES...] [OPTION...]", "write out measurements or games", cmd_export },
 	{ "push", "[REMOTE] [OPTION...]", "send the notes to a remote", cmd_push },
