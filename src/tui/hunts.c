@@ -77,12 +77,12 @@ static void row(const Page *page, const void *item, GString *cells)
 	else
 		line_cell(cells, hunt->state == HUNT_FAILED ? INK_BAD : INK_PLAIN, "%s",
 			  phrase_hunt_state(model, hunt));
-	line_cell(cells, INK_BOLD, "%s",
-		  series ? series->name : model_keep(model, job_describe(job)));
+	line_cell(cells, INK_BOLD, "%s", series ? series->name : "");
 	line_cell(cells, INK_PLAIN, "%u", hunt ? hunt->probes->len : 0);
 	if (by_job) {
 		line_cell(cells, INK_PLAIN, "%s",
-			  phrase_first_line(model, job->failure ? job->failure : job->status));
+			  *phrase_job_news(model, job) ? phrase_job_news(model, job)
+						       : model_keep(model, job_describe(job)));
 		return;
 	}
 	array_each (Blame, blame, hunt->culprits)
@@ -152,26 +152,6 @@ static void add_outcome(Sheet *sheet, Model *model, const HuntRecord *hunt, guin
 	sheet_align(sheet, first, "lll");
 }
 
-static void add_probes(Sheet *sheet, Model *model, const HuntRecord *hunt, guint height)
-{
-	if (!hunt->probes->len || sheet->lines->len + 1 >= height)
-		return;
-	guint first = sheet->lines->len + 1, shown = MIN(hunt->probes->len, height - first);
-	sheet_field(sheet, "probes", INK_PLAIN, "%u%s", hunt->probes->len,
-		    shown < hunt->probes->len ? "; Enter shows them all" : "");
-	for (guint i = 0; i < shown; i++) {
-		const ProbeRecord *probe = &array_data(ProbeRecord, hunt->probes)[i];
-		GString *cells = sheet_line(sheet);
-		line_cell(cells, INK_ID, SHORT_ID, probe->commit);
-		line_cell(cells, INK_PLAIN, "%s",
-			  phrase_value(model, probe->value, hunt->series.unit));
-		line_cell(cells, verdict_ink(probe->verdict), "%s", verdict_names[probe->verdict]);
-		line_cell(cells, INK_PLAIN, "%s",
-			  phrase_subject(model, model_commit(model, probe->commit)));
-	}
-	sheet_align(sheet, first, "lrll");
-}
-
 static void details(const Page *page, const void *item, Box box)
 {
 	const Entry *entry = item;
@@ -193,7 +173,7 @@ static void details(const Page *page, const void *item, Box box)
 	else if (hunt)
 		add_outcome(&sheet, model, hunt, suspects);
 	if (hunt)
-		add_probes(&sheet, model, hunt, (guint)box.height);
+		sheet_probes(&sheet, model, hunt, (guint)box.height);
 	box_draw_sheet(&box, &sheet, 0, 0);
 }
 

@@ -10,9 +10,15 @@
 static bool load_list(Page *page, GError **error G_GNUC_UNUSED)
 {
 	const Model *model = page->model;
-	ptr_array_each (Job, job, model->jobs)
-		if (model->all || job->command || job->state != JOB_DONE)
+	int commands = 0;
+	ptr_array_each (Job, job, model->jobs) {
+		/* Builds come and go, and would push the commands that make them up and down. */
+		if (job->command && job->state == JOB_RUNNING)
+			g_ptr_array_insert(page->items, commands++, job);
+		else if (model->all || job->command || job->state == JOB_RUNNING ||
+			 job->state == JOB_FAILED)
 			g_ptr_array_add(page->items, job);
+	}
 	bool stuck = model->queued && !worker_is_running(model->session->repo);
 	page->remark =
 		g_strdup_printf("%d running, %d queued%s", model->running, model->queued,
@@ -39,8 +45,7 @@ static void job_row(const Page *page, const void *item, GString *row)
 	line_cell(row, INK_DIM, "%s", seconds > 0 ? phrase_value(model, seconds, "s") : "");
 	line_cell(row, job->command ? INK_BOLD : INK_PLAIN, "%s",
 		  model_keep(model, job_describe(job)));
-	line_cell(row, INK_PLAIN, "%s",
-		  phrase_first_line(model, job->failure ? job->failure : job->status));
+	line_cell(row, INK_PLAIN, "%s", phrase_job_news(model, job));
 }
 
 static char *job_name(const void *item)

@@ -30,8 +30,8 @@ const Binding bindings[REQUESTS] = {
 	[REQUEST_BACK] = { { PRESS_ESCAPE, PRESS_ERASE },
 			   "Esc Backspace",
 			   "out of the filter, or back" },
-	[REQUEST_CLOSE] = { { 'q' }, "q", "back; from a tab, quit", "back" },
-	[REQUEST_QUIT] = { { 'Q' }, "Q", "quit; jobs go on", "quit" },
+	[REQUEST_CLOSE] = { { 'q' }, "q", "back; from a tab, quit" },
+	[REQUEST_QUIT] = { { 'Q' }, "Q", "quit; jobs go on" },
 
 	[REQUEST_HUNT] = { { 'b' }, "b", "hunt the regression's culprit", "bisect", "Act" },
 	[REQUEST_RESOLVE] = { { 'r' }, "r", "resolve it, as fixed or accepted", "resolve" },

@@ -10,21 +10,22 @@
 #define EVENTS (IN_CREATE | IN_DELETE | IN_MOVED_TO | IN_ONLYDIR)
 
 typedef struct {
-	Stir stir;
-	bool busy; /* with other things, so that only `known_names` count */
+	unsigned stir;
+	const char *const *names; /* the only entries that count, or NULL for all */
 } Place;
 
 static const Place refs = { STIR_REFS }, jobs = { STIR_JOBS };
-static const Place top = { STIR_REFS | STIR_JOBS, true };
-
-static const char *const known_names[] = { "HEAD",      "packed-refs", CONFIG_FILE,
-					   JOBS_FOLDER, QUEUE_FOLDER,  NULL };
+static const Place top = { STIR_REFS, (const char *const[]){ CONFIG_FILE, NULL } };
+static const Place state = { STIR_JOBS, (const char *const[]){ JOBS_FOLDER, QUEUE_FOLDER, NULL } };
+static const Place git = { STIR_REFS | STIR_JOBS,
+			   (const char *const[]){ "HEAD", "packed-refs", "crucible", NULL } };
 
 /* A folder that is not there yet is found when its parent stirs. */
 static void watch(Monitor *monitor, const char *folder, const char *name, const Place *place)
 {
 	g_autofree char *path = g_build_filename(folder, name, NULL);
-	int id = inotify_add_watch(monitor->fd, path, EVENTS | (place->busy ? IN_CLOSE_WRITE : 0));
+	int id =
+		inotify_add_watch(monitor->fd, path, EVENTS | (place == &top ? IN_CLOSE_WRITE : 0));
 	if (id >= 0)
 		g_hash_table_insert(monitor->places, GINT_TO_POINTER(id), (Place *)place);
 }
@@ -38,10 +39,11 @@ static void watch_refs(const char *path, const struct stat *status, void *monito
 static void watch_all(Monitor *monitor)
 {
 	const Repo *repo = monitor->repo;
-	watch(monitor, repo->common_dir, NULL, &top);
-	watch(monitor, repo->git_dir, NULL, &top);
-	watch(monitor, repo->work_tree ? repo->work_tree : repo->git_dir, NULL, &top);
-	watch(monitor, repo->state_dir, NULL, &top);
+	watch(monitor, repo->common_dir, NULL, &git);
+	watch(monitor, repo->git_dir, NULL, &git);
+	if (repo->work_tree)
+		watch(monitor, repo->work_tree, NULL, &top);
+	watch(monitor, repo->state_dir, NULL, &state);
 	watch(monitor, repo->state_dir, JOBS_FOLDER, &jobs);
 	watch(monitor, repo->state_dir, QUEUE_FOLDER, &jobs);
 	watch(monitor, repo->common_dir, "reftable", &refs);
@@ -70,13 +72,11 @@ void monitor_close(Monitor *monitor)
 static unsigned meaning(const Monitor *monitor, const struct inotify_event *event)
 {
 	if (event->mask & IN_Q_OVERFLOW)
-		return top.stir;
+		return git.stir;
 	const Place *place = g_hash_table_lookup(monitor->places, GINT_TO_POINTER(event->wd));
 	if (!place || !event->len)
 		return 0;
-	g_autofree char *state = g_path_get_basename(monitor->repo->state_dir);
-	bool counts = !place->busy || g_strv_contains(known_names, event->name) ||
-		      g_str_equal(event->name, state);
+	bool counts = !place->names || g_strv_contains(place->names, event->name);
 	return counts ? place->stir : 0;
 }
 

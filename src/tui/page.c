@@ -96,8 +96,6 @@ void page_load(Page *page)
 	page->stale = false;
 	page->top = at_end ? last_top(page) : page->top;
 	page_filter(page);
-	/* So that no key lands on a row that has just slid under the cursor. */
-	page_select(page, page->cursor);
 }
 
 const void *page_item(const Page *page)

@@ -73,7 +73,7 @@ void page_load(Page *page);
 /* Call it after changing `filter`. */
 void page_filter(Page *page);
 
-/* Puts the cursor on that row, or the nearest. */
+/* Puts the cursor on that row, or the nearest. From then on it stays with that item. */
 void page_select(Page *page, int row);
 
 /* The item under the cursor, or NULL. */

@@ -26,9 +26,14 @@ const char *phrase_subject(Model *model, const Commit *commit)
 		     : commit->subject;
 }
 
-const char *phrase_first_line(Model *model, const char *text)
+static const char *first_line(Model *model, const char *text)
 {
 	return text ? model_keep(model, g_strndup(text, strcspn(text, "\n"))) : "";
+}
+
+const char *phrase_job_news(Model *model, const Job *job)
+{
+	return first_line(model, job->failure ? job->failure : job->status);
 }
 
 void cell_change(Model *model, GString *row, const Series *series, double before, double after)
@@ -132,6 +137,26 @@ void sheet_job(Sheet *sheet, Model *model, const Job *job)
 {
 	sheet_field(sheet, "job", INK_PLAIN, "%s, %s: %s", job->id, job_state_names[job->state],
 		    model_keep(model, job_describe(job)));
-	sheet_field(sheet, "status", INK_BOLD, "%s", phrase_first_line(model, job->status));
-	sheet_field(sheet, "failure", INK_BAD, "%s", phrase_first_line(model, job->failure));
+	sheet_field(sheet, "status", INK_BOLD, "%s", first_line(model, job->status));
+	sheet_field(sheet, "failure", INK_BAD, "%s", first_line(model, job->failure));
+}
+
+void sheet_probes(Sheet *sheet, Model *model, const HuntRecord *hunt, guint height)
+{
+	if (!hunt->probes->len || sheet->lines->len + 1 >= height)
+		return;
+	guint first = sheet->lines->len + 1, shown = MIN(hunt->probes->len, height - first);
+	sheet_field(sheet, "probes", INK_PLAIN, "%u%s", hunt->probes->len,
+		    shown < hunt->probes->len ? "; Enter shows them all" : "");
+	for (guint i = 0; i < shown; i++) {
+		const ProbeRecord *probe = &array_data(ProbeRecord, hunt->probes)[i];
+		GString *cells = sheet_line(sheet);
+		line_cell(cells, INK_ID, SHORT_ID, probe->commit);
+		line_cell(cells, INK_PLAIN, "%s",
+			  phrase_value(model, probe->value, hunt->series.unit));
+		line_cell(cells, verdict_ink(probe->verdict), "%s", verdict_names[probe->verdict]);
+		line_cell(cells, INK_PLAIN, "%s",
+			  phrase_subject(model, model_commit(model, probe->commit)));
+	}
+	sheet_align(sheet, first, "lrll");
 }

@@ -13,8 +13,8 @@ const char *phrase_measurement(Model *model, const Measurement *measurement);
 /* Its tags in brackets, then its subject. */
 const char *phrase_subject(Model *model, const Commit *commit);
 
-/* The start of a text, up to its first line break. `text` may be NULL. */
-const char *phrase_first_line(Model *model, const char *text);
+/* Why it failed, or else its status, on one line. */
+const char *phrase_job_news(Model *model, const Job *job);
 
 /* Adds a cell with the change: relative where that means something, and empty without `before`. */
 void cell_change(Model *model, GString *row, const Series *series, double before, double after);
@@ -29,5 +29,8 @@ Ink job_ink(const Job *job);
 void sheet_culprit(Sheet *sheet, Model *model, const Blame *blame, const char *unit);
 void sheet_regression(Sheet *sheet, Model *model, const Regression *regression);
 void sheet_job(Sheet *sheet, Model *model, const Job *job);
+
+/* Adds as many of the hunt's probes as keep the sheet within `height` lines. */
+void sheet_probes(Sheet *sheet, Model *model, const HuntRecord *hunt, guint height);
 
 #endif

@@ -4,10 +4,22 @@
 #include "tui/page.h"
 #include "tui/phrases.h"
 
+typedef struct {
+	Page page;
+	bool platforms;               /* of the list: there are several */
+	const Regression *regression; /* of the page of one */
+} RegressionPage;
+
 static bool load_list(Page *page, GError **error G_GNUC_UNUSED)
 {
 	const Model *model = page->model;
-	g_ptr_array_extend(page->items, model->regressions, NULL, NULL);
+	RegressionPage *own = (RegressionPage *)page;
+	own->platforms = false;
+	ptr_array_each (Regression, lead, model->regressions) {
+		g_ptr_array_add(page->items, lead);
+		own->platforms |= lead->move.series.platform !=
+				  ((Regression *)page->items->pdata[0])->move.series.platform;
+	}
 	guint elsewhere = model->ledger->regressions->len - model->regressions->len;
 	if (elsewhere)
 		page->remark = g_strdup_printf("%u more on other branches; a shows all", elsewhere);
@@ -53,6 +65,8 @@ static void regression_row(const Page *page, const void *item, GString *row)
 	line_cell(row, INK_ID, "%s", lead->id);
 	line_cell(row, resolved ? INK_DIM : INK_BAD, "%s", resolved ? lead->decision.how : "open");
 	line_cell(row, resolved ? INK_PLAIN : INK_BOLD, "%s", move->series.name);
+	line_cell(row, INK_DIM, "%s",
+		  ((const RegressionPage *)page)->platforms ? move->series.platform : "");
 	cell_change(page->model, row, &move->series, move->baseline.value, move->detected.value);
 	add_finding(page, lead, row);
 }
@@ -69,6 +83,9 @@ static void regression_details(const Page *page, const void *item, Box box)
 	sheet_regression(&sheet, page->model, lead);
 	array_each (Blame, blame, lead->culprits)
 		sheet_culprit(&sheet, page->model, blame, lead->move.series.unit);
+	const HuntRecord *hunt = regression_group_hunt(lead);
+	if (hunt)
+		sheet_probes(&sheet, page->model, hunt, (guint)box.height);
 	box_draw_sheet(&box, &sheet, 0, 0);
 }
 
@@ -85,13 +102,13 @@ Page *regressions_page(Model *model)
 	static const Request hints[] = { REQUEST_SERIES, REQUEST_LOG, REQUEST_FILTER, REQUEST_ALL,
 					 0 };
 	static const PageKind kind = {
-		sizeof(Page),
+		sizeof(RegressionPage),
 		CHANGE_LEDGER,
 		load_list,
 		regression_target,
 		.hints = hints,
-		.align = "llfrl",
-		.heading = "ID\tSTATE\tSERIES\tCHANGE\tCULPRIT",
+		.align = "llflrl",
+		.heading = "ID\tSTATE\tSERIES\tPLATFORM\tCHANGE\tCULPRIT",
 		.enter = REQUEST_REGRESSION,
 		.list_share = 50,
 		.row = regression_row,
@@ -101,11 +118,6 @@ Page *regressions_page(Model *model)
 	};
 	return page_new(&kind, model, g_strdup("Regressions"));
 }
-
-typedef struct {
-	Page page;
-	const Regression *regression;
-} RegressionPage;
 
 static void add_range(Sheet *sheet, Model *model, const RegressionView *view)
 {

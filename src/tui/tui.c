@@ -96,8 +96,8 @@ static void add_hints(const Tui *tui, GString *line, int width)
 	const Page *page = tui->help ? tui->help : current(tui);
 	g_autoptr(GString) last = g_string_new("");
 	add_hint(last, REQUEST_HELP, G_MAXINT);
-	add_hint(last, page->below || tui->help ? REQUEST_CLOSE : REQUEST_QUIT, G_MAXINT);
-	g_strchomp(last->str);
+	line_add(last, INK_KEY, "%s", bindings[REQUEST_CLOSE].spelling);
+	line_add(last, INK_PLAIN, " %s", page->below || tui->help ? "back" : "quit");
 	width -= line_width(last->str);
 	Target target = page->stale ? (Target){ 0 } : page_target(page);
 	const bool leads[REQUESTS] = { [REQUEST_SERIES] = target.series != NULL,
@@ -205,6 +205,7 @@ static void act_on_target(Tui *tui, Request request)
 	Target target = page_target(current(tui));
 	Request meant = request == REQUEST_OPEN ? current(tui)->kind->enter : request;
 	Page *next = destination(&tui->model, meant, &target);
+	page_select(current(tui), current(tui)->cursor);
 	if (next)
 		go_to(tui, next);
 	else if (action_applies(&tui->model, request, &target))
