@@ -103,12 +103,13 @@ static int y_of(const Plot *plot, double value)
 	return (int)lround(share * (plot->height * DOTS_DOWN - 1));
 }
 
+/* An interval is dotted, so that it cannot be taken for a step. */
 static void set_dots(const Plot *plot, int x, int from, int to, bool band)
 {
 	static const guint8 bits[DOTS_DOWN][DOTS_ACROSS] = {
 		{ 0x01, 0x08 }, { 0x02, 0x10 }, { 0x04, 0x20 }, { 0x40, 0x80 }
 	};
-	for (int y = MIN(from, to); y <= MAX(from, to); y++) {
+	for (int y = MIN(from, to); y <= MAX(from, to); y += band ? DOTS_DOWN : 1) {
 		Cell *cell = &plot->cells[y / DOTS_DOWN * plot->width + x / DOTS_ACROSS];
 		*(band ? &cell->band : &cell->line) |= bits[y % DOTS_DOWN][x % DOTS_ACROSS];
 	}

@@ -10,7 +10,6 @@
 #define LABEL_WIDTH 11
 #define TAB_STOP 8
 #define NARROWEST_SQUEEZED 16
-#define KEPT_FOR_LAST 14
 
 static const char *stand_in(gunichar c)
 {
@@ -138,7 +137,7 @@ void columns_squeeze(Columns *columns, int width)
 	int excess = -width, *squeezed = &columns->widths[flexible - columns->align];
 	for (int i = 0; columns->align[i]; i++) {
 		int own = columns->widths[i];
-		excess += !columns->align[i + 1] ? MIN(own, KEPT_FOR_LAST) : own ? own + GAP : 0;
+		excess += !columns->align[i + 1] ? MIN(own, width / 4) : own ? own + GAP : 0;
 	}
 	if (excess > 0 && *squeezed > NARROWEST_SQUEEZED)
 		*squeezed = MAX(*squeezed - excess, NARROWEST_SQUEEZED);

@@ -43,7 +43,7 @@ typedef struct {
 /* Widens the columns to hold the row. */
 void columns_measure(Columns *columns, const char *row);
 
-/* Narrows the 'f' column, within reason, until `width` leaves some room for the last one. */
+/* Narrows the 'f' column, within reason, until `width` has a quarter left for the last one. */
 void columns_squeeze(Columns *columns, int width);
 
 /* Appends the row, laid out. */

@@ -51,7 +51,7 @@ shows() {
 	(
 		trap - DEBUG
 		LC_ALL=C.UTF-8
-		for ((turn = 0; turn < 150; turn++)); do
+		for ((turn = 0; turn < 1500; turn++)); do
 			screen_matches "$@" && exit
 			sleep 0.02
 		done

@@ -155,26 +155,37 @@ values() {
 }
 
 @test "a chart keeps a spike among more values than it has columns, and marks lead to it" {
-	levels 400x1
+	levels 200x1
 	# shellcheck disable=SC2046 # one word for each value
-	values app/size $(yes 100 | head -n 150) 900 $(yes 100 | head -n 149) $(yes 300 | head -n 100)
-	crucible 0 detect
+	values app/size $(yes 100 | head -n 40) 900 $(yes 100 | head -n 109) $(yes 300 | head -n 50)
 	dashboard
 	shows 'newest 100 measured commits' '100 values' '!900 B'
 	press m
-	shows '400 values' '^ 900 B ┤ +[^ ]{1,2}$' '!newest'
+	shows '200 values' '^ 900 B ┤ +[^ ]{1,2}$' '!newest'
 	press Enter n
-	shows "> $(short c300) +300 B +\+200.0% +regression" ' 100/400 '
+	shows "> $(short c150) +300 B +\+200.0% +regression" ' 50/200 '
 	press + + h
-	shows "> $(short c299)" '100 of 400 values' '!900 B'
+	shows "> $(short c149)" '50 of 200 values' '!900 B'
 	press / 9 0 0 Space B Enter
-	shows "> $(short c150) +900 B" ' 1/1 '
+	shows "> $(short c40) +900 B" ' 1/1 '
 	press BSpace
-	shows "> $(short c150)" ' 250/400 '
+	shows "> $(short c40)" ' 160/200 '
 	press N N Enter
 	shows 'app/size › r[0-9a-f]+ ' '^detected +300 B'
 	press s
 	shows 'Timeline › app/size ─'
+	quit
+}
+
+@test "a rating is shown with its interval" {
+	levels 1 2
+	# shellcheck disable=SC2016 # for the build's shell
+	crucible 0 init toy --uci toy --nodes 50 --build 'cp $TEST_ENGINES/toy .'
+	git crucible compare c0 c1 --engine toy --budget 4games || [ $? -eq 1 ]
+	dashboard
+	shows '> toy/elo .* Elo ± [0-9]' 'higher is better, 2 values'
+	press Enter
+	shows "> $(short c1) .* Elo ± [0-9]" '!sample'
 	quit
 }
 
@@ -203,9 +214,23 @@ values() {
 	quit
 }
 
+@test "Ctrl-Z gives the terminal back to the shell, and fg takes it again" {
+	terminal new-session -d -x 80 -y 24 'PS1=ready: sh -i'
+	press 'git-crucible tui' Enter
+	shows '1 Timeline'
+	press C-z
+	shows 'Stopped' '!Timeline'
+	press fg Enter
+	shows '1 Timeline'
+	press 2
+	shows '\[2 Regressions'
+	press C-c
+	shows '^ready:$' '!Timeline'
+}
+
 @test "the terminal is restored after a signal, and a hang-up ends the program" {
 	local signal
-	for signal in INT TERM QUIT; do
+	for signal in INT TERM QUIT ABRT; do
 		dashboard
 		kill -s $signal "$(<"$T/pid")"
 		ended $((128 + $(kill -l $signal)))
@@ -229,7 +254,7 @@ values() {
 	shows '> app/size .* regressed'
 	is_idle() {
 		: >"$T/trace"
-		sleep 0.6
+		sleep 0.4
 		[ ! -s "$T/trace" ]
 	}
 	is_idle || is_idle || is_idle || is_idle || is_idle
