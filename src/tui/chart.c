@@ -282,8 +282,10 @@ void chart_draw(const Chart *chart, Model *model, Box box)
 	plot.width = box.width - plot.margin;
 	if (plot.height < 1 || plot.width < 1 || plot.low > plot.high)
 		return;
-	g_autofree Cell *cells = plot.cells = g_new0(Cell, (gsize)plot.width * plot.height);
-	g_autofree Column *columns = plot.columns = g_new0(Column, plot.width);
+	g_autofree Cell *cells = g_new0(Cell, (gsize)plot.width * plot.height);
+	g_autofree Column *columns = g_new0(Column, plot.width);
+	plot.cells = cells;
+	plot.columns = columns;
 	trace(&plot);
 	annotate(&plot);
 	for (int row = 0; row < plot.height; row++)

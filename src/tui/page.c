@@ -150,6 +150,9 @@ bool page_handle(Page *page, Request request)
 		page->pan += PAN_COLUMNS;
 	else
 		return false;
+	/* The top is where new rows appear. */
+	if (request == REQUEST_FIRST)
+		g_clear_pointer(&page->selected, g_free);
 	return true;
 }
 

@@ -63,6 +63,31 @@ static void choose_colors(void)
 	init_pair(INK_KEY, COLOR_CYAN, background);
 }
 
+/*
+ * Ctrl-Z would stop git, which has started us, and the shell would take the terminal while we were
+ * still giving it back. So it comes as a key, and the signal is sent afterwards.
+ */
+static void claim_suspend_key(void)
+{
+	struct termios modes;
+	tcgetattr(STDIN_FILENO, &modes);
+	modes.c_cc[VSUSP] = _POSIX_VDISABLE;
+	tcsetattr(STDIN_FILENO, TCSANOW, &modes);
+	def_prog_mode();
+}
+
+static void suspend(void)
+{
+	struct sigaction stop = { .sa_handler = SIG_DFL }, of_curses;
+	endwin();
+	sigaction(SIGTSTP, &stop, &of_curses);
+	kill(0, SIGTSTP);
+	sigaction(SIGTSTP, &of_curses, NULL);
+	/* The screen may have changed its size, of which only the shell was told. */
+	raise(SIGWINCH);
+	refresh();
+}
+
 bool terminal_open(GError **error)
 {
 	if (!isatty(STDOUT_FILENO) || tcgetattr(STDIN_FILENO, &terminal.modes))
@@ -91,6 +116,7 @@ bool terminal_open(GError **error)
 	keypad(stdscr, TRUE);
 	nodelay(stdscr, TRUE);
 	set_escdelay(ESCAPE_MILLISECONDS);
+	claim_suspend_key();
 	return true;
 }
 
@@ -116,6 +142,10 @@ static int read_key(void)
 	};
 	wint_t key;
 	int kind = get_wch(&key);
+	if (kind == OK && key && key == terminal.modes.c_cc[VSUSP]) {
+		suspend();
+		return PRESS_OTHER;
+	}
 	if (kind != KEY_CODE_YES)
 		return kind == ERR ? PRESS_NONE : key == '\b' ? PRESS_ERASE : (int)key;
 	for (size_t i = 0; i < G_N_ELEMENTS(named); i++)

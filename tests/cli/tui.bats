@@ -3,15 +3,10 @@
 load helpers
 load tui
 
-has_no_worker() {
-	! pgrep -f 'work --background' | xargs -r pwdx 2>/dev/null | grep -qF "$T"
-}
-
 teardown() {
 	terminal kill-server 2>/dev/null || true
 	rm -f "$T/hold"
-	eventually has_no_worker
-	rm -rf "$T"
+	eventually rm -rf "$T"
 }
 
 # An open regression of app/size from c0 to c7, whose culprit is c5. A build waits while $T/hold
@@ -215,13 +210,21 @@ values() {
 }
 
 @test "Ctrl-Z gives the terminal back to the shell, and fg takes it again" {
-	terminal new-session -d -x 80 -y 24 'PS1=ready: sh -i'
-	press 'git-crucible tui' Enter
+	terminal new-session -d -x 80 -y 24 'PS1=ready: bash --norc'
+	press 'git crucible tui' Enter
 	shows '1 Timeline'
+	# The shell wakes as soon as git stops, so it must not be able to get there before us.
+	for _ in 1 2 3; do
+		press C-z
+		shows 'Stopped' '^ready:$' '!Timeline'
+		press C-l fg Enter
+		shows '1 Timeline'
+	done
 	press C-z
-	shows 'Stopped' '!Timeline'
+	shows 'Stopped'
+	terminal resize-window -x 90 -y 24
 	press fg Enter
-	shows '1 Timeline'
+	shows '^─ Timeline ─{79}$'
 	press 2
 	shows '\[2 Regressions'
 	press C-c
