@@ -4,7 +4,7 @@ CFLAGS ?= -O2 -g
 BUILD ?= .build/release
 PROGRAM ?= git-crucible
 
-LIBRARIES = glib-2.0 libgit2 libcjson libelf zlib
+LIBRARIES = ncursesw glib-2.0 libgit2 libcjson libelf zlib
 WARNINGS = -Wall -Wextra -Wshadow -Wformat=2 -Wno-format-nonliteral -Wstrict-prototypes \
 	-Wmissing-prototypes -Wno-missing-field-initializers
 INCLUDES := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null))
@@ -77,6 +77,7 @@ bench: $(PROGRAM) $(SIMULATOR)
 	$(WITH_PROGRAM) tests/bench/importing
 	$(WITH_PROGRAM) tests/bench/scheduling
 	$(WITH_PROGRAM) tests/bench/annotate
+	$(WITH_PROGRAM) tests/bench/tui
 	tests/bench/matches $(FASTCHESS)
 
 # Test programs that have rules of their own.

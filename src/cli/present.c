@@ -3,6 +3,7 @@
 #include "base/containers.h"
 #include "base/text.h"
 #include "view/reasons.h"
+#include "view/wording.h"
 
 const char *present_value(Output *out, double value, const char *unit)
 {
@@ -11,10 +12,7 @@ const char *present_value(Output *out, double value, const char *unit)
 
 const char *present_measurement(Output *out, const Measurement *measurement)
 {
-	const char *value = present_value(out, measurement->value, measurement->series.unit);
-	return measurement->anchor
-		       ? out_keep(out, g_strdup_printf("%s ± %.1f", value, measurement->margin))
-		       : value;
+	return out_keep(out, measurement_describe(measurement));
 }
 
 const char *present_change(Output *out, double before, double after, const char *unit)
@@ -30,9 +28,7 @@ Style change_style(Direction better, double before, double after)
 
 const char *present_subject(Output *out, const Commit *commit)
 {
-	g_autofree char *tags = g_strjoinv(", ", commit->tags);
-	return *tags ? out_keep(out, g_strdup_printf("(%s) %s", tags, commit->subject))
-		     : commit->subject;
+	return out_keep(out, commit_describe(commit));
 }
 
 void present_culprit(Output *out, const Blame *blame, const Commit *commit, const char *unit,

@@ -5,6 +5,7 @@
 #include "base/containers.h"
 #include "base/text.h"
 #include "jobs/journal.h"
+#include "view/wording.h"
 
 const char *phrase_value(Model *model, double value, const char *unit)
 {
@@ -13,17 +14,12 @@ const char *phrase_value(Model *model, double value, const char *unit)
 
 const char *phrase_measurement(Model *model, const Measurement *measurement)
 {
-	const char *value = phrase_value(model, measurement->value, measurement->series.unit);
-	return measurement->anchor
-		       ? model_keep(model, g_strdup_printf("%s ± %.1f", value, measurement->margin))
-		       : value;
+	return model_keep(model, measurement_describe(measurement));
 }
 
 const char *phrase_subject(Model *model, const Commit *commit)
 {
-	g_autofree char *tags = g_strjoinv(", ", commit->tags);
-	return *tags ? model_keep(model, g_strdup_printf("(%s) %s", tags, commit->subject))
-		     : commit->subject;
+	return model_keep(model, commit_describe(commit));
 }
 
 static const char *first_line(Model *model, const char *text)
