@@ -89,6 +89,20 @@ typedef struct {
 	const Summary *summary;
 } Choice;
 
+/* The config names only the report of a benchmark, so the notes must vouch for the rest. */
+static bool check_benchmark(const Dashboard *dashboard, const Choice *choice, GError **error)
+{
+	if (!strcmp(choice->series, choice->summary->name))
+		return true;
+	g_autoptr(GPtrArray) found =
+		measurements_read(dashboard->session->store, choice->newer,
+				  (const char *[]){ choice->series, NULL }, error);
+	return found && (found->len || error_fail(error, ERROR_INPUT,
+						  "'%s' has no value at " SHORT_ID
+						  "; pick a commit from its timeline",
+						  choice->series, choice->newer));
+}
+
 static bool read_choice(Choice *choice, const Dashboard *dashboard, GHashTable *params,
 			GError **error)
 {
@@ -96,7 +110,8 @@ static bool read_choice(Choice *choice, const Dashboard *dashboard, GHashTable *
 			    param(params, "newer", "") };
 	choice->summary = find_summary(dashboard, choice->series, error);
 	return choice->summary && check_commit(dashboard, choice->older, error) &&
-	       check_commit(dashboard, choice->newer, error);
+	       check_commit(dashboard, choice->newer, error) &&
+	       check_benchmark(dashboard, choice, error);
 }
 
 static cJSON *hunt_regression(const Dashboard *dashboard, const char *id, GError **error)

@@ -27,6 +27,11 @@ build = echo compiling && sh $T/build
 [summary "app/size"]
 executor = filesize
 file = app
+[experiment "noisy"]
+build = sh $T/build
+[summary "noisy/time"]
+executor = output
+run = echo $(($(cat level) + $$ % 97))
 [engine "toy"]
 build = cp $TEST_ENGINES/toy engine
 binary = engine
@@ -72,7 +77,7 @@ function makeHistory() {
 }
 
 before(async () => {
-	writeFileSync(`${scratch}/.gitconfig`, "[user]\nname = Test\nemail = test@example.org\n");
+	writeFileSync(`${scratch}/.gitconfig`, "[user]\nname = Test\nemail = test@example.org\n[crucible]\njobs = 1\n");
 	execFileSync("git", ["init", "-q", "-b", "main", cwd], { env });
 	server = await serve({ cwd, env });
 	browser = await launch();
@@ -190,10 +195,31 @@ test("two picked commits start a comparison or a hunt", async () => {
 		for (const key of ["End", "Enter", "Home", "Enter"]) await page.locator(".plot").press(key);
 		await press(action);
 		await page.waitForURL(/#\/(jobs|bisect)/);
-		assert.deepEqual(crucible("jobs")[0].command, args);
-		await visit(`jobs/${crucible("jobs")[0].id}`);
+		const job = crucible("jobs").find((each) => each.command.includes("app/size") && each.command[0] === args[0]);
+		assert.deepEqual(job.command, args);
+		await visit(`jobs/${job.id}`);
 		await see("Done", "h1");
 	}
+});
+
+test("a noisy hunt shows each suspect's probability, until it is cancelled", async () => {
+	sh("echo 2 >$T/hold; git crucible bisect noisy/time --good c0 --detach");
+	await visit("bisect");
+	await see(/^\d+\.\d%$/, "tbody");
+	assert.equal(await page.locator("rect.odds").count(), 15);
+	await press("Cancel");
+	await see("Cancelled", "tbody");
+	hold(false);
+});
+
+test("a timeline is of one platform and one branch", async () => {
+	sh("git branch old c7; git -c crucible.platform=other crucible add app/size 7KiB --rev c2");
+	await visit("timeline?series=app/size");
+	await page.getByLabel("Branch").selectOption("old");
+	await see("1 KiB", "h2");
+	await page.getByLabel("Platform").selectOption("other");
+	await see("7 KiB", "h2");
+	assert.match(page.url(), /branch=refs\/heads\/old&platform=other$/);
 });
 
 test("an engine's matches are listed, and their games downloaded", async () => {

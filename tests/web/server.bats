@@ -79,6 +79,9 @@ regressed() {
 		act 400 "$action" series=app/size older=c0 "newer=$(id c2)"
 		act 400 "$action" series=app/size "older=$(id c0)" "newer=$(printf '%040d' 1)"
 	done
+	configure '[summary "app/micro"]' 'executor = report' 'run = true' 'format = go'
+	act 400 hunt series=app/micro/unheard-of "older=$(id c0)" "newer=$(id c2)"
+	prints 'has no value'
 	act 400 resolve "id=$(first_regression)" how=--help
 	act 400 retry id=../../config
 	request 400 "${url}api/series?name=app/size&branch=--all"
@@ -128,6 +131,7 @@ regressed() {
 		crucible 0 add --rev c0 -- "a/s$((++number))" "${pair% *}"
 		crucible 0 add -- "a/s$number" "${pair#* }"
 		request 200 "${url}api/series?name=a/s$number"
+		# shellcheck disable=SC2016 # jq's variables
 		json '.document | (.ticks | map(.at)) as $at | (.dots | map(.value)) as $values |
 			[$at[0] < $at[-1], $at[0] <= ($values | min), $at[-1] >= ($values | max),
 			(.ticks | map(.label) | unique | length) == ($at | length), ($at | length < 9)] | all' true

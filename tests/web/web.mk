@@ -1,5 +1,5 @@
 # The dashboard: its library, the files that are built into it, and its tests.
-override LDLIBS += -lcivetweb
+LDLIBS += -lcivetweb
 
 $(BUILD)/src/web/page.o: $(wildcard src/web/assets/*)
 
