@@ -1,7 +1,6 @@
 #include "view/plot.h"
 
 #include "base/containers.h"
-#include "base/text.h"
 
 #define USUAL_TICKS 5
 #define BAND_TAIL 0.1
@@ -112,8 +111,8 @@ static GArray *choose_ticks(const GArray *dots, const char *unit)
 	GArray *ticks = array_new(Tick);
 	for (gint64 i = (gint64)floor(low / step); i <= (gint64)ceil(high / step); i++) {
 		Tick tick = { (double)i * step * factor,
-			      text_intern("%.12g%s%s", (double)i * step, *shown.unit ? " " : "",
-					  shown.unit) };
+			      g_strdup_printf("%.12g%s%s", (double)i * step, *shown.unit ? " " : "",
+					      shown.unit) };
 		g_array_append_val(ticks, tick);
 	}
 	return ticks;
@@ -203,6 +202,8 @@ void plot_free(Plot *plot)
 	if (!plot)
 		return;
 	g_array_unref(plot->dots);
+	array_each (Tick, tick, plot->ticks)
+		g_free(tick->label);
 	g_array_unref(plot->ticks);
 	g_array_unref(plot->ranges);
 	g_array_unref(plot->culprits);

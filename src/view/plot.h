@@ -29,7 +29,7 @@ typedef struct {
 
 typedef struct {
 	double value;
-	const char *label; /* interned */
+	char *label;
 } Tick;
 
 typedef struct {
