@@ -30,18 +30,29 @@ async function long(url) {
 	await open("all history, first time", `${url}${TIMELINE}&depth=all`, ".plot .line");
 	await open("all history, again", `${url}${TIMELINE}&depth=all`, ".plot .line");
 	const track = (await (await fetch(`${url}api/series?name=bench/s0`)).json()).document;
-	assert(track.dots.some((dot) => dot.value >= 400), "thinning has dropped the spike");
-	assert(track.dots.some((dot) => dot.regression), "thinning has dropped the regression");
+	assert(
+		track.dots.some((dot) => dot.value >= 400),
+		"thinning has dropped the spike",
+	);
+	assert(
+		track.dots.some((dot) => dot.regression),
+		"thinning has dropped the regression",
+	);
 	await time("zoom to a tenth", "main[aria-busy=false] .heading button", () =>
-		page.goto(`${url}${TIMELINE}&depth=all&from=1&to=${Math.ceil(track.count / 10)}`));
+		page.goto(`${url}${TIMELINE}&depth=all&from=1&to=${Math.ceil(track.count / 10)}`),
+	);
 	await open("overview", url, ".card");
 }
 
 async function wide(url) {
 	await open("overview, first time", url, ".card");
 	await open("overview, again", url, ".card");
-	await time("filter", ".card:only-child, .empty", () => page.getByLabel("Filter series").fill("s999"));
-	await time("palette, until it lists series", "#entry-20", () => page.keyboard.press("Control+k"));
+	await time("filter", ".card:only-child, .empty", () =>
+		page.getByLabel("Filter series").fill("s999"),
+	);
+	await time("palette, until it lists series", "#entry-20", () =>
+		page.keyboard.press("Control+k"),
+	);
 	await open("one timeline", url + TIMELINE, ".plot .line");
 }
 
@@ -52,10 +63,14 @@ for (let round = 0; round < ROUNDS; round++) {
 	} finally {
 		await server.stop();
 	}
-	await time("write the report", "body", () => execFileSync("git-crucible", ["report", "--json"]));
+	await time("write the report", "body", () =>
+		execFileSync("git-crucible", ["report", "--json"]),
+	);
 	await open("open the report", `file://${process.cwd()}/crucible-report.html`, ".card");
 }
 await browser.close();
-for (const [label, all] of times)
-	console.log(`  ${label.padEnd(40)}${all.sort((a, b) => a - b)[ROUNDS >> 1].toFixed(0).padStart(6)} ms`);
-console.log(`  ${"size of the report".padEnd(40)}${(statSync("crucible-report.html").size / 1024).toFixed(0).padStart(6)} KiB`);
+
+const row = (label, figure, unit) =>
+	console.log(`  ${label.padEnd(40)}${figure.toFixed(0).padStart(6)} ${unit}`);
+for (const [label, all] of times) row(label, all.sort((a, b) => a - b)[ROUNDS >> 1], "ms");
+row("size of the report", statSync("crucible-report.html").size / 1024, "KiB");

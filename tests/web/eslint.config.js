@@ -12,7 +12,9 @@ export default [
 			"max-lines-per-function": ["error", 60],
 			"no-restricted-properties": [
 				"error",
-				...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({ property })),
+				...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({
+					property,
+				})),
 			],
 		},
 	},

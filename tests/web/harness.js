@@ -7,12 +7,17 @@ import { chromium } from "playwright-core";
 /** $CHROMIUM names another browser than the `chromium` in PATH. */
 export function launch() {
 	const find = ["-c", 'command -v "${CHROMIUM:-chromium}"'];
-	return chromium.launch({ executablePath: execFileSync("sh", find, { encoding: "utf8" }).trim() });
+	return chromium.launch({
+		executablePath: execFileSync("sh", find, { encoding: "utf8" }).trim(),
+	});
 }
 
 /** `options` are those of spawn(). */
 export async function serve(options) {
-	const child = spawn("git-crucible", ["serve"], { ...options, stdio: ["ignore", "pipe", "pipe"] });
+	const child = spawn("git-crucible", ["serve"], {
+		...options,
+		stdio: ["ignore", "pipe", "pipe"],
+	});
 	let said = "";
 	child.stderr.on("data", (text) => (said += text));
 	const ended = once(child, "close");

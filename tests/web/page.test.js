@@ -13,9 +13,11 @@ const CULPRIT = 11;
 const scratch = mkdtempSync(`${tmpdir()}/crucible-`);
 const cwd = `${scratch}/repo`;
 const env = { HOME: scratch, GIT_CONFIG_NOSYSTEM: "1", T: scratch };
-for (const name of ["PATH", "ASAN_OPTIONS", "UBSAN_OPTIONS", "G_SLICE", "TEST_ENGINES"]) env[name] = process.env[name];
+for (const name of ["PATH", "ASAN_OPTIONS", "UBSAN_OPTIONS", "G_SLICE", "TEST_ENGINES"])
+	env[name] = process.env[name];
 
-const sh = (script) => execFileSync("sh", ["-ec", script], { cwd, env, encoding: "utf8", stdio: "pipe" }).trim();
+const sh = (script) =>
+	execFileSync("sh", ["-ec", script], { cwd, env, encoding: "utf8", stdio: "pipe" }).trim();
 const crucible = (args) => JSON.parse(sh(`git crucible ${args} --json`));
 const id = (revision) => sh(`git rev-parse ${revision}`);
 
@@ -41,9 +43,12 @@ nodes = 20
 let browser, server, page;
 const faults = [];
 
-const see = (text, within = "main") => page.locator(within).getByText(text).filter({ visible: true }).first().waitFor();
-const press = (name, within = "main") => page.locator(within).getByRole("button", { name, exact: true }).first().click();
-const follow = (name, within = "main") => page.locator(within).getByRole("link", { name }).first().click();
+const see = (text, within = "main") =>
+	page.locator(within).getByText(text).filter({ visible: true }).first().waitFor();
+const press = (name, within = "main") =>
+	page.locator(within).getByRole("button", { name, exact: true }).first().click();
+const follow = (name, within = "main") =>
+	page.locator(within).getByRole("link", { name }).first().click();
 
 async function visit(hash, url = server.url) {
 	await page.goto("about:blank");
@@ -62,10 +67,13 @@ function makeHistory() {
 	writeFileSync(`${cwd}/.crucible`, CONFIG);
 	writeFileSync(`${scratch}/subject`, MARKUP);
 	writeFileSync(`${scratch}/series`, ODD_SERIES);
-	writeFileSync(`${scratch}/build`, `while [ -e $T/hold ] && ! grep -q '[1-9]' $T/hold; do sleep 0.05; done
+	writeFileSync(
+		`${scratch}/build`,
+		`while [ -e $T/hold ] && ! grep -q '[1-9]' $T/hold; do sleep 0.05; done
 		[ ! -e $T/hold ] || echo $(($(cat $T/hold) - 1)) >$T/hold
 		[ ! -e $T/broken ] || { echo no compiler; exit 1; }
-		truncate -s $(cat level) app`);
+		truncate -s $(cat level) app`,
+	);
 	sh(`for n in $(seq 0 15); do
 			echo $((n < ${CULPRIT} ? 1024 : 4096)) >level && git add level
 			git commit -q --allow-empty -m "$([ $n = ${CULPRIT} ] && cat $T/subject || echo change $n)"
@@ -77,7 +85,10 @@ function makeHistory() {
 }
 
 before(async () => {
-	writeFileSync(`${scratch}/.gitconfig`, "[user]\nname = Test\nemail = test@example.org\n[crucible]\njobs = 1\n");
+	writeFileSync(
+		`${scratch}/.gitconfig`,
+		"[user]\nname = Test\nemail = test@example.org\n[crucible]\njobs = 1\n",
+	);
 	execFileSync("git", ["init", "-q", "-b", "main", cwd], { env });
 	server = await serve({ cwd, env });
 	browser = await launch();
@@ -85,14 +96,16 @@ before(async () => {
 	page.on("pageerror", (error) => faults.push(error.message));
 	page.on("console", (message) => faults.push(message.text()));
 	page.on("request", (request) => {
-		if (![server.url, "file:", "data:"].some((own) => request.url().startsWith(own))) faults.push(request.url());
+		if (![server.url, "file:", "data:"].some((own) => request.url().startsWith(own)))
+			faults.push(request.url());
 	});
 });
 
 afterEach(() => assert.deepEqual(faults.splice(0), []));
 
 after(async () => {
-	for (const job of crucible("jobs")) if (["queued", "running"].includes(job.state)) sh(`git crucible cancel ${job.id} || :`);
+	for (const job of crucible("jobs"))
+		if (["queued", "running"].includes(job.state)) sh(`git crucible cancel ${job.id} || :`);
 	await browser?.close();
 	await server?.stop();
 	rmSync(scratch, { recursive: true, maxRetries: 10 });
@@ -100,7 +113,13 @@ after(async () => {
 
 test("empty views give the next command, and fill by themselves", async () => {
 	await visit("");
-	for (const [view, next] of [["Regressions", "detect"], ["Bisect", "bisect"], ["Jobs", "watch"], ["Timeline", "init"], ["Overview", "init"]]) {
+	for (const [view, next] of [
+		["Regressions", "detect"],
+		["Bisect", "bisect"],
+		["Jobs", "watch"],
+		["Timeline", "init"],
+		["Overview", "init"],
+	]) {
 		await follow(view, "nav");
 		await see(view, "h1");
 		await see(`git crucible ${next}`);
@@ -150,14 +169,19 @@ test("from a regression, through a live hunt, to a resolution in the notes", asy
 	await see("1 file changed");
 	await see("Found");
 	assert.equal(await page.locator("tbody tr").count(), 15);
-	assert.match(await page.locator("tr", { hasText: "Culprit" }).textContent(), new RegExp(id(`c${CULPRIT}`).slice(0, 10)));
+	assert.match(
+		await page.locator("tr", { hasText: "Culprit" }).textContent(),
+		new RegExp(id(`c${CULPRIT}`).slice(0, 10)),
+	);
 
 	await press("Mark resolved");
 	await page.getByLabel("Reason").fill(`Worth it: ${MARKUP} ü`);
 	await page.getByLabel("Fixed").check();
 	await press("Mark resolved", "dialog");
 	await see(`Worth it: ${MARKUP} ü`);
-	const events = sh("git notes --ref=crucible/regressions show").split("\n").map((line) => JSON.parse(line));
+	const events = sh("git notes --ref=crucible/regressions show")
+		.split("\n")
+		.map((line) => JSON.parse(line));
 	const { how, why } = events.find((event) => event.kind === "resolved");
 	assert.deepEqual([how, why], ["fixed", `Worth it: ${MARKUP} ü`]);
 
@@ -181,7 +205,8 @@ test("the chart tells of a commit, zooms into its own address, and works by keyb
 	await page.reload();
 	await see("Reset zoom");
 	assert.equal(await page.locator("circle.dot").count(), 9);
-	for (const key of ["End", ...Array(15 - CULPRIT).fill("ArrowLeft")]) await page.locator(".plot").press(key);
+	for (const key of ["End", ...Array(15 - CULPRIT).fill("ArrowLeft")])
+		await page.locator(".plot").press(key);
 	await see(MARKUP, ".tip");
 	assert.equal(await page.locator("img").count(), 0);
 });
@@ -195,7 +220,9 @@ test("two picked commits start a comparison or a hunt", async () => {
 		for (const key of ["End", "Enter", "Home", "Enter"]) await page.locator(".plot").press(key);
 		await press(action);
 		await page.waitForURL(/#\/(jobs|bisect)/);
-		const job = crucible("jobs").find((each) => each.command.includes("app/size") && each.command[0] === args[0]);
+		const job = crucible("jobs").find(
+			(each) => each.command.includes("app/size") && each.command[0] === args[0],
+		);
 		assert.deepEqual(job.command, args);
 		await visit(`jobs/${job.id}`);
 		await see("Done", "h1");
@@ -206,7 +233,7 @@ test("a noisy hunt shows each suspect's probability, until it is cancelled", asy
 	sh("echo 2 >$T/hold; git crucible bisect noisy/time --good c0 --detach");
 	await visit("bisect");
 	await see(/^\d+\.\d%$/, "tbody");
-	assert.equal(await page.locator("rect.odds").count(), 15);
+	assert.equal(await page.locator(".plot .odds").count(), 15);
 	await press("Cancel");
 	await see("Cancelled", "tbody");
 	hold(false);
@@ -223,25 +250,46 @@ test("a timeline is of one platform and one branch", async () => {
 });
 
 test("an engine's matches are listed, and their games downloaded", async () => {
-	sh("git crucible compare c0 c1 --engine toy --games 4; git crucible compare c1 c2 --engine toy --games 2");
+	sh(
+		"git crucible compare c0 c1 --engine toy --games 4; git crucible compare c1 c2 --engine toy --games 2",
+	);
 	await visit("timeline?series=toy/elo");
 	await see("95% interval", ".legend");
 	await page.getByRole("link", { name: "4", exact: true }).click();
 	await see("4 games played");
-	for (const [link, games] of [["Download PGN", 4], [/^PGN$/, 1]]) {
+	for (const [link, games] of [
+		["Download PGN", 4],
+		[/^PGN$/, 1],
+	]) {
 		const [download] = await Promise.all([page.waitForEvent("download"), follow(link)]);
-		assert.equal(readFileSync(await download.path(), "utf8").match(/^\[Event /gm).length, games);
+		assert.equal(
+			readFileSync(await download.path(), "utf8").match(/^\[Event /gm).length,
+			games,
+		);
 	}
 });
 
 test("no view is wider than a phone, and the theme is kept", async () => {
 	const [regression] = crucible("regressions");
 	await page.setViewportSize({ width: 360, height: 740 });
-	for (const hash of ["", "timeline", `timeline?series=${encodeURIComponent(ODD_SERIES)}`, "timeline?series=toy/elo",
-		"games?name=toy/elo", "regressions", `regressions/${regression.id}`, "bisect", "jobs", `jobs/${crucible("jobs")[0].id}`]) {
+	for (const hash of [
+		"",
+		"timeline",
+		`timeline?series=${encodeURIComponent(ODD_SERIES)}`,
+		"timeline?series=toy/elo",
+		"games?name=toy/elo",
+		"regressions",
+		`regressions/${regression.id}`,
+		"bisect",
+		"jobs",
+		`jobs/${crucible("jobs")[0].id}`,
+	]) {
 		await visit(hash);
 		await page.waitForFunction(() =>
-			[document.documentElement, ...document.querySelectorAll(".panel")].every((box) => box.scrollWidth <= box.clientWidth));
+			[document.documentElement, ...document.querySelectorAll(".panel")].every(
+				(box) => box.scrollWidth <= box.clientWidth,
+			),
+		);
 	}
 	await command("Switch between");
 	await page.reload();
@@ -250,7 +298,9 @@ test("no view is wider than a phone, and the theme is kept", async () => {
 });
 
 test("the report works from a file, and offers no action", async () => {
-	sh("git crucible report -o $T/report.html; git crucible log \"$(cat $T/series)\" --svg >$T/chart.svg");
+	sh(
+		'git crucible report -o $T/report.html; git crucible log "$(cat $T/series)" --svg >$T/chart.svg',
+	);
 	await visit("", `file://${scratch}/report.html`);
 	await follow(ODD_SERIES);
 	await see("16 values");

@@ -19,6 +19,8 @@ check-web: $(PROGRAM) $(BUILD)/tests/engines/toy tests/web/node_modules
 	$(WITH_PROGRAM) node --test-reporter=spec tests/web/page.test.js
 
 lint-web: tests/web/node_modules
+	tests/web/node_modules/.bin/prettier --check --use-tabs --tab-width 4 --print-width 100 \
+		src/web/assets/*.js tests/web/*.js
 	tests/web/node_modules/.bin/eslint --config tests/web/eslint.config.js src/web tests/web
 	tests/web/node_modules/.bin/tsc --project tests/web
 

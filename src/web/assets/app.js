@@ -67,7 +67,10 @@ export function go(hash) {
 	location.hash = hash;
 }
 
-/** This view's address with other parameters. @param {Params} changes */
+/**
+ * This view's address with other parameters.
+ * @param {Params} changes
+ */
 export const amended = (changes) => address(app.route.section, { ...app.route.params, ...changes });
 
 /** @param {string} url @param {RequestInit} [options] */
@@ -103,7 +106,10 @@ export function toast(text) {
 	toastTimer = setTimeout(() => (byId("toast").textContent = ""), 3000 + 40 * text.length);
 }
 
-/** The message of an error, as a sentence. @param {unknown} error */
+/**
+ * The message of an error, as a sentence.
+ * @param {unknown} error
+ */
 export const complaint = (error) => `${capital(/** @type {Error} */ (error).message)}.`;
 
 /** @param {string} text */

@@ -1,7 +1,16 @@
 // A track as a chart: hover or arrow keys for a commit, drag to zoom, click or Enter to pick.
 import { address, amended, app, capital, go } from "./app.js";
 import { h } from "./dom.js";
-import { badge, byline, commitLine, counted, legendEntry, pointDelta, polyline, scale } from "./parts.js";
+import {
+	badge,
+	byline,
+	commitLine,
+	counted,
+	legendEntry,
+	pointDelta,
+	polyline,
+	scale,
+} from "./parts.js";
 
 /**
  * @import { Dot, Landmark, Track } from "./documents.js"
@@ -21,7 +30,10 @@ export const pointer = {
 	picks: [],
 };
 
-/** A report cannot ask for a part of the track, so the frame comes from the address. @param {Track} track */
+/**
+ * A report cannot ask for a part of the track, so the frame comes from the address.
+ * @param {Track} track
+ */
 function layOut(track) {
 	const within = (/** @type {string} */ text, /** @type {number} */ usual) =>
 		/^\d+$/.test(text) ? Math.min(Math.max(Number(text), track.from), track.to) : usual;
@@ -32,7 +44,14 @@ function layOut(track) {
 	const left = 20 + LETTER_WIDTH * Math.max(...track.ticks.map((tick) => tick.label.length));
 	const [right, top, bottom] = [width - 24, 48, height - 34];
 	return {
-		from, to, width, height, left, right, top, bottom,
+		from,
+		to,
+		width,
+		height,
+		left,
+		right,
+		top,
+		bottom,
 		dots: track.dots.filter((dot) => dot.place >= from && dot.place <= to),
 		x: scale([from, to], [left, right]),
 		placeAt: scale([left, right], [from, to]),
@@ -40,7 +59,11 @@ function layOut(track) {
 	};
 }
 
-/** Those of `labels` that have room, each moved inside the chart. @param {Layout} layout @param {{x: number, text: string}[]} labels */
+/**
+ * Those of `labels` that have room, each moved inside the chart.
+ * @param {Layout} layout
+ * @param {{x: number, text: string}[]} labels
+ */
 function spaced(layout, labels, gap = 14) {
 	let taken = -Infinity;
 	return labels.flatMap((label) => {
@@ -53,7 +76,8 @@ function spaced(layout, labels, gap = 14) {
 }
 
 /** @param {Layout} layout @param {Landmark[]} landmarks */
-const inFrame = ({ from, to }, landmarks) => landmarks.filter((each) => each.to >= from && each.from <= to);
+const inFrame = ({ from, to }, landmarks) =>
+	landmarks.filter((each) => each.to >= from && each.from <= to);
 
 /** @param {Track} track @param {Layout} layout */
 function drawAxes(track, layout) {
@@ -84,16 +108,32 @@ function drawRanges(track, layout) {
 	return inFrame(layout, track.ranges).map((range) => {
 		const start = x(Math.max(range.from, from));
 		const width = Math.max(x(Math.min(range.to, to)) - start, 3);
-		return h("rect.range", { class: range.resolved && "resolved", x: start, y: top, width, height: bottom - top });
+		return h("rect.range", {
+			class: range.resolved && "resolved",
+			x: start,
+			y: top,
+			width,
+			height: bottom - top,
+		});
 	});
 }
 
 /** @param {Track} track @param {Layout} layout */
 const drawCulprits = (track, layout) =>
 	inFrame(layout, track.culprits).map((culprit) =>
-		h("a", { href: address(`regressions/${culprit.name}`), "aria-label": `Culprit of ${culprit.name}` },
+		h(
+			"a",
+			{
+				href: address(`regressions/${culprit.name}`),
+				"aria-label": `Culprit of ${culprit.name}`,
+			},
 			h("title", null, `Culprit of ${culprit.name}: ${app.commits[culprit.commit]?.subject}`),
-			h("path.culprit", { class: culprit.resolved && "resolved", d: `M${layout.x(culprit.from)} ${layout.top}l-7-12h14z` })));
+			h("path.culprit", {
+				class: culprit.resolved && "resolved",
+				d: `M${layout.x(culprit.from)} ${layout.top}l-7-12h14z`,
+			}),
+		),
+	);
 
 /** @param {Dot} dot @param {Layout} layout */
 function drawDot(dot, { x, y, dots, right, left }) {
@@ -103,7 +143,10 @@ function drawDot(dot, { x, y, dots, right, left }) {
 	return alone && h("circle.dot", { cx, cy, r: 3 });
 }
 
-/** The line breaks where the recipe changed, since values on either side do not compare. @param {Layout} layout */
+/**
+ * The line breaks where the recipe changed, since values on either side do not compare.
+ * @param {Layout} layout
+ */
 function drawValues(layout) {
 	const { x, y } = layout;
 	/** @type {Dot[][]} */
@@ -115,9 +158,17 @@ function drawValues(layout) {
 	const edge = (/** @type {Dot[]} */ run, /** @type {"low" | "high" | "value"} */ side) =>
 		run.map((dot) => [x(dot.place), y(dot[side] ?? dot.value)]);
 	return [
-		h("path.band", { d: runs.map((run) => polyline([...edge(run, "high"), ...edge(run, "low").reverse()])).join("") }),
+		h("path.band", {
+			d: runs
+				.map((run) => polyline([...edge(run, "high"), ...edge(run, "low").reverse()]))
+				.join(""),
+		}),
 		h("path.line", { d: runs.map((run) => polyline(edge(run, "value"))).join("") }),
-		h("g", null, layout.dots.map((dot) => drawDot(dot, layout))),
+		h(
+			"g",
+			null,
+			layout.dots.map((dot) => drawDot(dot, layout)),
+		),
 	];
 }
 
@@ -125,13 +176,25 @@ function drawValues(layout) {
 function drawPointer({ x, y, top, bottom, from, to, dots }, current) {
 	const { drag } = pointer;
 	// New commits move the places of old ones.
-	const picks = pointer.picks.map((pick) => dots.find((dot) => dot.commit === pick.commit) ?? pick);
+	const picks = pointer.picks.map(
+		(pick) => dots.find((dot) => dot.commit === pick.commit) ?? pick,
+	);
 	return [
-		picks.map((pick, i) => pick.place >= from && pick.place <= to && [
-			h("circle.pick", { cx: x(pick.place), cy: y(pick.value), r: 10 }),
-			h("text.middle.picked", { x: x(pick.place), y: y(pick.value) + 4 }, "AB"[i]),
-		]),
-		drag && h("rect.drag", { x: Math.min(...drag), y: top, width: Math.abs(drag[1] - drag[0]), height: bottom - top }),
+		picks.map(
+			(pick, i) =>
+				pick.place >= from &&
+				pick.place <= to && [
+					h("circle.pick", { cx: x(pick.place), cy: y(pick.value), r: 10 }),
+					h("text.middle.picked", { x: x(pick.place), y: y(pick.value) + 4 }, "AB"[i]),
+				],
+		),
+		drag &&
+			h("rect.drag", {
+				x: Math.min(...drag),
+				y: top,
+				width: Math.abs(drag[1] - drag[0]),
+				height: bottom - top,
+			}),
 		current && [
 			h("path.cursor", { d: `M${x(current.place)} ${top}V${bottom}` }),
 			h("circle.ring", { cx: x(current.place), cy: y(current.value), r: 5 }),
@@ -139,31 +202,54 @@ function drawPointer({ x, y, top, bottom, from, to, dots }, current) {
 	];
 }
 
-/** Of a dot that has a regression. @param {Track} track @param {Dot} dot */
+/**
+ * Of a dot that has a regression.
+ * @param {Track} track
+ * @param {Dot} dot
+ */
 export function roleBadge(track, dot) {
-	if (track.ranges.some((range) => range.name === dot.regression && range.resolved)) return badge("resolved");
-	return badge(track.culprits.some((culprit) => culprit.commit === dot.commit) ? "culprit" : "regression");
+	if (track.ranges.some((range) => range.name === dot.regression && range.resolved))
+		return badge("resolved");
+	return badge(
+		track.culprits.some((culprit) => culprit.commit === dot.commit) ? "culprit" : "regression",
+	);
 }
 
 /** @param {Track} track @param {Layout} layout @param {Dot} dot */
 function drawTip(track, layout, dot) {
 	const at = layout.x(dot.place);
-	const left = Math.max(at > layout.width / 2 ? at - TIP_WIDTH - 14 : Math.min(at + 14, layout.width - TIP_WIDTH - 4), 4);
+	const left = Math.max(
+		at > layout.width / 2
+			? at - TIP_WIDTH - 14
+			: Math.min(at + 14, layout.width - TIP_WIDTH - 4),
+		4,
+	);
 	const side = layout.y(dot.value) > layout.height / 2 ? `top:${layout.top}px` : "bottom:44px";
-	return h("div.tip", { style: `left:${left}px;${side};width:${TIP_WIDTH}px` },
-		h("p.reading", null, h("b", null, dot.value_text), dot.margin_text && ` ± ${dot.margin_text}`, pointDelta(dot, track.better)),
+	return h(
+		"div.tip",
+		{ style: `left:${left}px;${side};width:${TIP_WIDTH}px` },
+		h(
+			"p.reading",
+			null,
+			h("b", null, dot.value_text),
+			dot.margin_text && ` ± ${dot.margin_text}`,
+			pointDelta(dot, track.better),
+		),
 		commitLine(dot.commit),
 		h("p.muted", null, byline(dot.commit), dot.runs && ` · ${counted(dot.runs, "sample")}`),
 		dot.regression && h("p", null, roleBadge(track, dot), " ", dot.regression),
 		dot.reason && h("p.muted", null, `${capital(dot.reason)}.`),
-		dot.recipe_changed && h("p.muted", null, "The recipe changed here."));
+		dot.recipe_changed && h("p.muted", null, "The recipe changed here."),
+	);
 }
 
 /** @param {Dot | undefined} dot */
 function togglePick(dot) {
 	const others = pointer.picks.filter((pick) => pick.commit !== dot?.commit);
 	const adding = dot && others.length === pointer.picks.length;
-	pointer.picks = (adding ? [...(others.length < 2 ? others : []), dot] : others).sort((a, b) => a.place - b.place);
+	pointer.picks = (adding ? [...(others.length < 2 ? others : []), dot] : others).sort(
+		(a, b) => a.place - b.place,
+	);
 }
 
 /** @param {Track} track @param {number} from @param {number} to */
@@ -176,18 +262,33 @@ function zoom(track, from, to) {
 /** @param {Track} track @param {Layout} layout @param {PointerEvent} event */
 function onPointer(track, layout, event) {
 	const svg = /** @type {SVGElement} */ (event.currentTarget);
-	const at = Math.min(Math.max(event.clientX - svg.getBoundingClientRect().left, layout.left), layout.right);
+	const at = Math.min(
+		Math.max(event.clientX - svg.getBoundingClientRect().left, layout.left),
+		layout.right,
+	);
 	const away = (/** @type {Dot} */ dot) => Math.abs(layout.x(dot.place) - at);
-	const nearest = layout.dots.reduce((best, dot) => (away(dot) < away(best) ? dot : best), layout.dots[0]);
+	const nearest = layout.dots.reduce(
+		(best, dot) => (away(dot) < away(best) ? dot : best),
+		layout.dots[0],
+	);
 	const { drag } = pointer;
 	pointer.commit = nearest?.commit;
-	if (event.type === "pointerdown" && !event.button && !(/** @type {Element} */ (event.target).closest("a"))) {
+	if (
+		event.type === "pointerdown" &&
+		!event.button &&
+		!(/** @type {Element} */ (event.target).closest("a"))
+	) {
 		svg.setPointerCapture(event.pointerId);
 		pointer.drag = [at, at];
 	} else if (drag && event.type === "pointerup") {
 		pointer.drag = null;
 		if (Math.abs(at - drag[0]) < SHORTEST_DRAG) togglePick(nearest);
-		else zoom(track, layout.placeAt(Math.min(at, drag[0])), layout.placeAt(Math.max(at, drag[0])));
+		else
+			zoom(
+				track,
+				layout.placeAt(Math.min(at, drag[0])),
+				layout.placeAt(Math.max(at, drag[0])),
+			);
 	} else if (drag) {
 		drag[1] = at;
 	}
@@ -197,8 +298,10 @@ function onPointer(track, layout, event) {
 /** @param {Track} track @param {Layout} layout @param {KeyboardEvent} event */
 function onChartKey(track, { dots, from, to }, event) {
 	const index = dots.findIndex((dot) => dot.commit === pointer.commit);
-	const moveTo = (/** @type {number} */ i) => (pointer.commit = dots[Math.min(Math.max(i, 0), dots.length - 1)]?.commit);
-	const step = (/** @type {number} */ by) => moveTo(index < 0 ? Infinity : index + by * (event.shiftKey ? 10 : 1));
+	const moveTo = (/** @type {number} */ i) =>
+		(pointer.commit = dots[Math.min(Math.max(i, 0), dots.length - 1)]?.commit);
+	const step = (/** @type {number} */ by) =>
+		moveTo(index < 0 ? Infinity : index + by * (event.shiftKey ? 10 : 1));
 	const middle = dots[index]?.place ?? (from + to) / 2;
 	/** @type {Record<string, () => unknown>} */
 	const keys = {
@@ -211,7 +314,14 @@ function onChartKey(track, { dots, from, to }, event) {
 		"+": () => zoom(track, middle - (to - from) / 4, middle + (to - from) / 4),
 		"-": () => zoom(track, middle - (to - from), middle + (to - from)),
 	};
-	if (!keys[event.key] || event.ctrlKey || event.metaKey || event.altKey || event.target !== event.currentTarget) return;
+	if (
+		!keys[event.key] ||
+		event.ctrlKey ||
+		event.metaKey ||
+		event.altKey ||
+		event.target !== event.currentTarget
+	)
+		return;
 	event.preventDefault();
 	keys[event.key]();
 	app.redraw();
@@ -238,27 +348,53 @@ export function chart(track) {
 		onpointermove: follow,
 		onpointerup: follow,
 		onpointercancel: dropPointer,
-		onpointerleave: (/** @type {PointerEvent} */ event) => event.pointerType !== "touch" && dropPointer(),
+		onpointerleave: (/** @type {PointerEvent} */ event) =>
+			event.pointerType !== "touch" && dropPointer(),
 		onblur: dropPointer,
 		onkeydown: (/** @type {KeyboardEvent} */ event) => onChartKey(track, layout, event),
 	};
-	return h("div.chart", null,
-		h("svg.plot", props,
-			h("g", null, drawAxes(track, layout), drawRanges(track, layout), drawValues(layout), drawCulprits(track, layout)),
-			h("g.overlay", null, drawPointer(layout, current))),
-		h("div", { "aria-live": "polite" }, current && !pointer.drag && drawTip(track, layout, current)));
+	return h(
+		"div.chart",
+		null,
+		h(
+			"svg.plot",
+			props,
+			h(
+				"g",
+				null,
+				drawAxes(track, layout),
+				drawRanges(track, layout),
+				drawValues(layout),
+				drawCulprits(track, layout),
+			),
+			h("g.overlay", null, drawPointer(layout, current)),
+		),
+		h(
+			"div",
+			{ "aria-live": "polite" },
+			current && !pointer.drag && drawTip(track, layout, current),
+		),
+	);
 }
 
 /** @param {Track} track */
 export function legend(track) {
 	const has = (/** @type {(dot: Dot) => unknown} */ test) => track.dots.some(test);
 	const [square, diamond] = ["M0 1h14v12H0z", "M7 1l6 6-6 6-6-6z"];
-	return h("ul.legend", null,
-		has((dot) => dot.low !== undefined) && legendEntry("band", square, track.matches ? "95% interval" : "Middle 80% of samples"),
+	return h(
+		"ul.legend",
+		null,
+		has((dot) => dot.low !== undefined) &&
+			legendEntry("band", square, track.matches ? "95% interval" : "Middle 80% of samples"),
 		track.ranges.length > 0 && legendEntry("range", square, "Suspect range"),
-		track.culprits.some((each) => !each.resolved) && legendEntry("culprit", "M7 13 1 2h12z", "Culprit"),
-		track.culprits.some((each) => each.resolved) && legendEntry("culprit.resolved", "M7 13 1 2h12z", "Culprit, resolved"),
-		has((dot) => dot.shift === "improvement") && legendEntry("shift.improvement", diamond, "Improvement"),
-		has((dot) => dot.shift === "suspected") && legendEntry("shift.suspected", diamond, "Suspected"),
-		h("li.hint", null, "Drag to zoom · click two commits to hunt or compare"));
+		track.culprits.some((each) => !each.resolved) &&
+			legendEntry("culprit", "M7 13 1 2h12z", "Culprit"),
+		track.culprits.some((each) => each.resolved) &&
+			legendEntry("culprit.resolved", "M7 13 1 2h12z", "Culprit, resolved"),
+		has((dot) => dot.shift === "improvement") &&
+			legendEntry("shift.improvement", diamond, "Improvement"),
+		has((dot) => dot.shift === "suspected") &&
+			legendEntry("shift.suspected", diamond, "Suspected"),
+		h("li.hint", null, "Drag to zoom · click two commits to hunt or compare"),
+	);
 }

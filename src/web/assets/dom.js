@@ -41,7 +41,8 @@ function applyProps(element, props) {
 		if (name.startsWith("on")) element[name] = value;
 		else if (name === "style") element.style.cssText = value ?? "";
 		else if (name === "selected") element.selected = value;
-		else if (value === false || value === null || value === undefined) element.removeAttribute(name);
+		else if (value === false || value === null || value === undefined)
+			element.removeAttribute(name);
 		else element.setAttribute(name, value === true ? "" : value);
 	}
 	appliedProps.set(element, props);

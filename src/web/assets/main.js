@@ -15,15 +15,20 @@ import { gamesPage, timelinePage } from "./timeline.js";
 const POLL_MILLISECONDS = { busy: 750, idle: 1500 };
 const NARROWEST = 240;
 
-/** For each section, its list and the page of one item. @type {Map<string, Page<any>[]>} */
-const PAGES = new Map(Object.entries({
-	"": [overviewPage],
-	timeline: [timelinePage],
-	games: [gamesPage],
-	regressions: [regressionsPage, regressionPage],
-	bisect: [huntsPage, huntPage],
-	jobs: [jobsPage, jobPage],
-}));
+/**
+ * For each section, its list and the page of one item.
+ * @type {Map<string, Page<any>[]>}
+ */
+const PAGES = new Map(
+	Object.entries({
+		"": [overviewPage],
+		timeline: [timelinePage],
+		games: [gamesPage],
+		regressions: [regressionsPage, regressionPage],
+		bisect: [huntsPage, huntPage],
+		jobs: [jobsPage, jobPage],
+	}),
+);
 
 /** @type {Page<string>} */
 const troublePage = {
@@ -38,7 +43,10 @@ let latestLoad = 0;
 let isLoading = false;
 let outage = "";
 
-/** Storage is refused to some pages, such as a report in a sandbox. @param {string} [theme] */
+/**
+ * Storage is refused to some pages, such as a report in a sandbox.
+ * @param {string} [theme]
+ */
 function rememberTheme(theme) {
 	try {
 		if (theme) localStorage.setItem("theme", theme);
@@ -61,44 +69,90 @@ function switchTheme() {
 }
 
 const showPalette = () =>
-	openPalette([...(shown?.page.actions?.(shown.doc) ?? []), { label: "Switch between light and dark", run: switchTheme }]);
+	openPalette([
+		...(shown?.page.actions?.(shown.doc) ?? []),
+		{ label: "Switch between light and dark", run: switchTheme },
+	]);
 
 function topBar() {
 	/** @type {Record<string, number | undefined>} */
 	const counts = { regressions: app.state?.open, jobs: app.state?.active };
 	const section = app.route.section === "games" ? "timeline" : app.route.section;
-	return h("header.top", { class: isLoading && "loading" },
-		h("a.brand", { href: address("") }, icon("logo"), h("b.subject", null, app.state?.project), h("span.muted.wide", null, "crucible")),
-		h("nav", { "aria-label": "Views" }, SECTIONS.map(([path, name]) =>
-			h("a", { href: address(path), "aria-current": path === section && "page" },
-				name, Boolean(counts[path]) && h(`span.count.${path}`, null, counts[path])))),
-		h("div.tools", null,
+	return h(
+		"header.top",
+		{ class: isLoading && "loading" },
+		h(
+			"a.brand",
+			{ href: address("") },
+			icon("logo"),
+			h("b.subject", null, app.state?.project),
+			h("span.muted.wide", null, "crucible"),
+		),
+		h(
+			"nav",
+			{ "aria-label": "Views" },
+			SECTIONS.map(([path, name]) =>
+				h(
+					"a",
+					{ href: address(path), "aria-current": path === section && "page" },
+					name,
+					Boolean(counts[path]) && h(`span.count.${path}`, null, counts[path]),
+				),
+			),
+		),
+		h(
+			"div.tools",
+			null,
 			isReport && h("small.muted.wide", null, `Report of ${moment(app.state?.time ?? null)}`),
-			h("button.button", { onclick: showPalette, "aria-label": "Command palette", "aria-keyshortcuts": "Control+K Meta+K" },
-				icon("search"), h("span.wide.muted", null, "Search"), h("kbd.wide", null, /Mac/.test(navigator.userAgent) ? "⌘K" : "Ctrl K")),
-			h("button.button", { onclick: switchTheme, "aria-label": "Switch between light and dark" }, icon("theme"))));
+			h(
+				"button.button",
+				{
+					onclick: showPalette,
+					"aria-label": "Command palette",
+					"aria-keyshortcuts": "Control+K Meta+K",
+				},
+				icon("search"),
+				h("span.wide.muted", null, "Search"),
+				h("kbd.wide", null, /Mac/.test(navigator.userAgent) ? "⌘K" : "Ctrl K"),
+			),
+			h(
+				"button.button",
+				{ onclick: switchTheme, "aria-label": "Switch between light and dark" },
+				icon("theme"),
+			),
+		),
+	);
 }
 
 function notices() {
-	const shallow = app.state?.shallow && "This clone is shallow, so earlier measurements are out of sight; 'git fetch --unshallow' gets the rest.";
-	return [outage, app.state?.config_fault, shallow].map((text) =>
-		text && h("div.notice.warn", { role: "alert" }, icon("alert"), h("p", null, text)));
+	const shallow =
+		app.state?.shallow &&
+		"This clone is shallow, so earlier measurements are out of sight; 'git fetch --unshallow' gets the rest.";
+	return [outage, app.state?.config_fault, shallow].map(
+		(text) =>
+			text && h("div.notice.warn", { role: "alert" }, icon("alert"), h("p", null, text)),
+	);
 }
 
 app.redraw = () => {
 	const { section, id } = app.route;
-	if (shown) document.title = `${shown.page.title(shown.doc)} · ${app.state?.project ?? "git crucible"}`;
+	if (shown)
+		document.title = `${shown.page.title(shown.doc)} · ${app.state?.project ?? "git crucible"}`;
 	patch(byId("app"), [
 		topBar(),
-		h("main", { id: "main", tabindex: -1, "aria-busy": String(isLoading) },
+		h(
+			"main",
+			{ id: "main", tabindex: -1, "aria-busy": String(isLoading) },
 			h("div.stack", null, notices()),
-			h("div.stack", { "data-key": `${section}/${id}` }, shown?.page.draw(shown.doc))),
+			h("div.stack", { "data-key": `${section}/${id}` }, shown?.page.draw(shown.doc)),
+		),
 	]);
 };
 
 /** @param {Route} route */
 function enter(route) {
-	const place = (/** @type {Route} */ { section, id, params }) => [section, id, params.series, params.platform, params.branch, params.depth].join();
+	const place = (/** @type {Route} */ { section, id, params }) =>
+		[section, id, params.series, params.platform, params.branch, params.depth].join();
 	if (place(route) !== place(app.route)) {
 		pointer.picks = [];
 		app.unfolded.clear();
@@ -116,7 +170,8 @@ app.reload = async () => {
 	const page = PAGES.get(route.section)?.[route.id ? 1 : 0] ?? troublePage;
 	const loaded = await page.load(route).then(
 		(doc) => ({ page, doc }),
-		(error) => ({ page: troublePage, doc: complaint(error) }));
+		(error) => ({ page: troublePage, doc: complaint(error) }),
+	);
 	if (turn !== latestLoad) return;
 	enter(route);
 	shown = loaded;
@@ -139,7 +194,10 @@ async function poll() {
 	app.redraw();
 	if (isReport) return;
 	// A hidden tab gets no frames, so it asks nothing of a machine that may be timing something.
-	setTimeout(() => requestAnimationFrame(poll), app.state?.active ? POLL_MILLISECONDS.busy : POLL_MILLISECONDS.idle);
+	setTimeout(
+		() => requestAnimationFrame(poll),
+		app.state?.active ? POLL_MILLISECONDS.busy : POLL_MILLISECONDS.idle,
+	);
 }
 
 function navigate() {

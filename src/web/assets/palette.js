@@ -16,15 +16,32 @@ import { regressionAddress } from "./regressions.js";
 const ENTRIES_SHOWN = 50;
 
 /** @type {[string, string][]} each an address and a name */
-export const SECTIONS = [["", "Overview"], ["timeline", "Timeline"], ["regressions", "Regressions"], ["bisect", "Bisect"]];
+export const SECTIONS = [
+	["", "Overview"],
+	["timeline", "Timeline"],
+	["regressions", "Regressions"],
+	["bisect", "Bisect"],
+];
 if (!isReport) SECTIONS.push(["jobs", "Jobs"]);
 
 /** @param {Regression} regression @returns {Entry[]} */
 function regressionEntries(regression) {
 	const { id, series, state, culprits } = regression;
-	const view = { label: `Regression of ${series}`, hint: `${state} ${id}`, run: () => go(regressionAddress(regression)) };
-	const decide = { label: `${state === "open" ? "Mark resolved" : "Reopen"}: ${series}`, hint: id, run: () => askDecision(regression) };
-	const hunt = { label: `Start hunt: ${series}`, hint: id, run: () => act("hunt", { id }, () => regressionAddress(regression)) };
+	const view = {
+		label: `Regression of ${series}`,
+		hint: `${state} ${id}`,
+		run: () => go(regressionAddress(regression)),
+	};
+	const decide = {
+		label: `${state === "open" ? "Mark resolved" : "Reopen"}: ${series}`,
+		hint: id,
+		run: () => askDecision(regression),
+	};
+	const hunt = {
+		label: `Start hunt: ${series}`,
+		hint: id,
+		run: () => act("hunt", { id }, () => regressionAddress(regression)),
+	};
 	return isReport ? [view] : culprits.length ? [view, decide] : [view, decide, hunt];
 }
 
@@ -32,13 +49,24 @@ function regressionEntries(regression) {
 async function loadEntries() {
 	/** @type {[Overview, Regressions, Jobs | null]} */
 	const [overview, { regressions }, queue] = await Promise.all([
-		load("overview", { branch: app.route.params.branch }), load("regressions"), isReport ? null : load("jobs"),
+		load("overview", { branch: app.route.params.branch }),
+		load("regressions"),
+		isReport ? null : load("jobs"),
 	]);
 	return [
-		...overview.cards.map((card) => ({ label: card.series, hint: card.platform, run: () => go(seriesAddress(card)) })),
+		...overview.cards.map((card) => ({
+			label: card.series,
+			hint: card.platform,
+			run: () => go(seriesAddress(card)),
+		})),
 		...regressions.flatMap(regressionEntries),
 		...(queue?.jobs ?? []).flatMap((job) =>
-			jobActions(job).map(({ label, run }) => ({ label: `${label}: ${job.title}`, hint: job.id, run }))),
+			jobActions(job).map(({ label, run }) => ({
+				label: `${label}: ${job.title}`,
+				hint: job.id,
+				run,
+			})),
+		),
 	];
 }
 
@@ -61,22 +89,48 @@ function onPaletteKey(palette, found, event) {
 
 /** @param {Palette} palette @returns {import("./dom.js").Shape} */
 function drawPalette(palette) {
-	const found = palette.entries.filter(({ label, hint }) => hasWords(`${label} ${hint}`, palette.query)).slice(0, ENTRIES_SHOWN);
-	return h("div.palette", null,
-		h("label", null, icon("search"), h("input", {
-			role: "combobox",
-			placeholder: "Find a view, a series or an action",
-			"aria-label": "Command",
-			"aria-expanded": "true",
-			"aria-controls": "entries",
-			"aria-activedescendant": `entry-${palette.index}`,
-			oninput: (/** @type {any} */ event) => updatePalette(palette, { query: event.target.value, index: 0 }),
-			onkeydown: (/** @type {KeyboardEvent} */ event) => onPaletteKey(palette, found, event),
-		})),
-		h("ul", { id: "entries", role: "listbox", "aria-label": "Commands" }, found.map((entry, i) =>
-			h("li", { id: `entry-${i}`, role: "option", "aria-selected": String(i === palette.index), onclick: () => runEntry(entry) },
-				h("span.subject", null, entry.label), h("small.muted", null, entry.hint)))),
-		!found.length && h("p.status.muted", null, "Nothing matches."));
+	const found = palette.entries
+		.filter(({ label, hint }) => hasWords(`${label} ${hint}`, palette.query))
+		.slice(0, ENTRIES_SHOWN);
+	return h(
+		"div.palette",
+		null,
+		h(
+			"label",
+			null,
+			icon("search"),
+			h("input", {
+				role: "combobox",
+				placeholder: "Find a view, a series or an action",
+				"aria-label": "Command",
+				"aria-expanded": "true",
+				"aria-controls": "entries",
+				"aria-activedescendant": `entry-${palette.index}`,
+				oninput: (/** @type {any} */ event) =>
+					updatePalette(palette, { query: event.target.value, index: 0 }),
+				onkeydown: (/** @type {KeyboardEvent} */ event) =>
+					onPaletteKey(palette, found, event),
+			}),
+		),
+		h(
+			"ul",
+			{ id: "entries", role: "listbox", "aria-label": "Commands" },
+			found.map((entry, i) =>
+				h(
+					"li",
+					{
+						id: `entry-${i}`,
+						role: "option",
+						"aria-selected": String(i === palette.index),
+						onclick: () => runEntry(entry),
+					},
+					h("span.subject", null, entry.label),
+					h("small.muted", null, entry.hint),
+				),
+			),
+		),
+		!found.length && h("p.status.muted", null, "Nothing matches."),
+	);
 }
 
 /** @param {Palette} palette @param {Partial<Palette>} changes */
@@ -88,7 +142,11 @@ function updatePalette(palette, changes) {
 /** @param {Action[]} actions those of the view that is shown, and of the whole page */
 export async function openPalette(actions) {
 	const entries = [
-		...SECTIONS.map(([path, name]) => ({ label: `View ${name.toLowerCase()}`, hint: "go to", run: () => go(address(path)) })),
+		...SECTIONS.map(([path, name]) => ({
+			label: `View ${name.toLowerCase()}`,
+			hint: "go to",
+			run: () => go(address(path)),
+		})),
 		...actions.map((action) => ({ ...action, hint: "here" })),
 	];
 	const palette = { entries, query: "", index: 0 };

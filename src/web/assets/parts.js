@@ -28,9 +28,16 @@ const ICONS = {
 
 /** @param {string} name */
 export const icon = (name) =>
-	h(`svg.icon.${name}`, { viewBox: "0 0 16 16", "aria-hidden": "true" }, h("path", { d: ICONS[name] }));
+	h(
+		`svg.icon.${name}`,
+		{ viewBox: "0 0 16 16", "aria-hidden": "true" },
+		h("path", { d: ICONS[name] }),
+	);
 
-/** Every state has a shape as well as a colour. @type {Record<string, [string, string]>} */
+/**
+ * Every state has a shape as well as a colour.
+ * @type {Record<string, [string, string]>}
+ */
 const LOOKS = {
 	open: ["bad", "alert"],
 	failed: ["bad", "cross"],
@@ -57,9 +64,13 @@ export function badge(state) {
 }
 
 /** @param {number} count @param {string} noun */
-export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count, noun) =>
+	`${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
-/** Rounded down, so that nothing looks more certain than it is. @param {number} share */
+/**
+ * Rounded down, so that nothing looks more certain than it is.
+ * @param {number} share
+ */
 export const percent = (share) => `${Math.floor(share * 1000) / 10}%`;
 
 /** @param {string | null} time */
@@ -71,10 +82,16 @@ export const shortId = (id) => h("code.id", { title: id }, id.slice(0, 10));
 
 /** @param {string} id */
 export const commitLine = (id) =>
-	h("span.commit", null, shortId(id), h("span.subject", { title: app.commits[id]?.subject }, app.commits[id]?.subject));
+	h(
+		"span.commit",
+		null,
+		shortId(id),
+		h("span.subject", { title: app.commits[id]?.subject }, app.commits[id]?.subject),
+	);
 
 /** @param {string} id */
-export const byline = (id) => [app.commits[id]?.author, app.commits[id]?.date].filter(Boolean).join(" · ");
+export const byline = (id) =>
+	[app.commits[id]?.author, app.commits[id]?.date].filter(Boolean).join(" · ");
 
 /** @param {string} from @param {string} to */
 export const rangeOf = (from, to) => h("span.nowrap", null, shortId(from), "..", shortId(to));
@@ -84,17 +101,35 @@ export function delta({ change, change_text, relative_text }, better, brief) {
 	if (!change) return null;
 	const tone = change > 0 === (better === "higher") ? "better" : "worse";
 	const both = relative_text && !brief ? `${change_text} (${relative_text})` : null;
-	return h(`span.delta.${tone}`, { title: `${change_text}: ${tone}` },
-		both ?? (relative_text || change_text), h("span.unseen", null, `, ${tone}`));
+	return h(
+		`span.delta.${tone}`,
+		{ title: `${change_text}: ${tone}` },
+		both ?? (relative_text || change_text),
+		h("span.unseen", null, `, ${tone}`),
+	);
 }
 
-/** A move that the detector does not count stays grey. @param {Point} point @param {string} better @param {boolean} [brief] */
+/**
+ * A move that the detector does not count stays grey.
+ * @param {Point} point
+ * @param {string} better
+ * @param {boolean} [brief]
+ */
 export const pointDelta = (point, better, brief) =>
 	h("span", { class: !point.regression && !point.shift && "calm" }, delta(point, better, brief));
 
-/** @param {string} classes of a path in a box of 14 pixels @param {string} d @param {string} text */
+/**
+ * @param {string} classes of a path in a box of 14 pixels
+ * @param {string} d
+ * @param {string} text
+ */
 export const legendEntry = (classes, d, text) =>
-	h("li", null, h("svg", { width: 14, height: 14, "aria-hidden": "true" }, h(`path.${classes}`, { d })), text);
+	h(
+		"li",
+		null,
+		h("svg", { width: 14, height: 14, "aria-hidden": "true" }, h(`path.${classes}`, { d })),
+		text,
+	);
 
 /** @param {Series} series */
 export const seriesAddress = ({ series, platform }) =>
@@ -106,22 +141,47 @@ export const button = ({ label, run, primary }) =>
 
 /** @param {Child} title @param {Child} about @param {Child} [tools] */
 export const heading = (title, about, tools) =>
-	h("header.heading", null,
+	h(
+		"header.heading",
+		null,
 		h("div", null, h("h1", null, title), h("p.muted", null, about)),
-		h("div.tools", null, tools));
+		h("div.tools", null, tools),
+	);
 
 /** @param {Child} title @param {Child} content @param {Child} [aside] */
 export const panel = (title, content, aside) =>
-	h("section.panel", null, h("header", null, h("h2", null, title), h("div.tools.muted", null, aside)), content);
+	h(
+		"section.panel",
+		null,
+		h("header", null, h("h2", null, title), h("div.tools.muted", null, aside)),
+		content,
+	);
 
 /** @param {string} title @param {string} advice @param {string} [command] */
 export const emptyState = (title, advice, command) =>
-	h("div.empty", null, h("h2", null, title), h("p.muted", null, advice), command && h("code.command", null, command));
+	h(
+		"div.empty",
+		null,
+		h("h2", null, title),
+		h("p.muted", null, advice),
+		command && h("code.command", null, command),
+	);
 
 /** @param {[string, Child, Child?][]} entries each a name, a value and a remark */
 export const facts = (entries) =>
-	h("dl.facts", null, entries.map(([name, value, remark]) =>
-		h("div", null, h("dt", null, name), h("dd.value", null, value), remark && h("dd.muted", null, remark))));
+	h(
+		"dl.facts",
+		null,
+		entries.map(([name, value, remark]) =>
+			h(
+				"div",
+				null,
+				h("dt", null, name),
+				h("dd.value", null, value),
+				remark && h("dd.muted", null, remark),
+			),
+		),
+	);
 
 /**
  * The start of a long list, and a button for the rest.
@@ -147,10 +207,30 @@ export function table(heads, items, cells, most = FOLD) {
 	const columns = heads.map((head) => head.split("."));
 	const classOf = (/** @type {number} */ i) => columns[i].slice(1).join(" ");
 	return [
-		h("table", null,
-			h("thead", null, h("tr", null, columns.map(([name], i) => h("th", { class: classOf(i), scope: "col" }, name)))),
-			h("tbody", null, shown.map((item) =>
-				h("tr", null, cells(item).map((cell, i) => h("td", { class: classOf(i) }, cell)))))),
+		h(
+			"table",
+			null,
+			h(
+				"thead",
+				null,
+				h(
+					"tr",
+					null,
+					columns.map(([name], i) => h("th", { class: classOf(i), scope: "col" }, name)),
+				),
+			),
+			h(
+				"tbody",
+				null,
+				shown.map((item) =>
+					h(
+						"tr",
+						null,
+						cells(item).map((cell, i) => h("td", { class: classOf(i) }, cell)),
+					),
+				),
+			),
+		),
 		more,
 	];
 }
@@ -160,20 +240,35 @@ export function table(heads, items, cells, most = FOLD) {
  * @param {string} current @param {(value: string) => void} choose
  */
 export const chooser = (label, options, current, choose) =>
-	h("select", { "aria-label": label, onchange: (/** @type {any} */ event) => choose(event.target.value) },
-		options.map(([value, text]) => h("option", { value, selected: value === current }, text)));
+	h(
+		"select",
+		{ "aria-label": label, onchange: (/** @type {any} */ event) => choose(event.target.value) },
+		options.map(([value, text]) => h("option", { value, selected: value === current }, text)),
+	);
 
 /** @param {(branch: string) => void} choose */
 export function branchChooser(choose) {
 	/** @type {[string, string][]} */
-	const branches = (app.state?.branches ?? []).map((ref) => [ref, ref.replace(/^refs\/\w+\//, "")]);
+	const branches = (app.state?.branches ?? []).map((ref) => [
+		ref,
+		ref.replace(/^refs\/\w+\//, ""),
+	]);
 	const current = app.route.params.branch ?? "";
-	return !isReport && chooser("Branch", [["", "HEAD"], ["all", "Every branch"], ...branches], current, choose);
+	return (
+		!isReport &&
+		chooser("Branch", [["", "HEAD"], ["all", "Every branch"], ...branches], current, choose)
+	);
 }
 
-/** Maps one interval onto another. @param {number[]} from @param {number[]} to */
-export const scale = ([a, b], [c, d]) => (/** @type {number} */ value) =>
-	a === b ? (c + d) / 2 : c + ((value - a) / (b - a)) * (d - c);
+/**
+ * Maps one interval onto another.
+ * @param {number[]} from
+ * @param {number[]} to
+ */
+export const scale =
+	([a, b], [c, d]) =>
+	(/** @type {number} */ value) =>
+		a === b ? (c + d) / 2 : c + ((value - a) / (b - a)) * (d - c);
 
 /** @param {number[][]} points */
 export const polyline = (points) =>
