@@ -6,16 +6,12 @@
 #include <unistd.h>
 
 #include "base/containers.h"
+#include "base/embed.h"
 #include "jobs/sharing.h"
 
 #define MARK "\n# A git crucible hook, "
 #define ASIDE ".before-crucible"
 #define IGNORE_FILE ".gitignore"
-
-/* The scripts are part of the program, so that it needs no other file once it is installed. */
-#define EMBED(symbol, path)                                                                        \
-	__asm__(".pushsection .rodata\n" #symbol ": .incbin \"" path "\"\n.byte 0\n.popsection");  \
-	extern const char(symbol)[] __attribute__((visibility("hidden")))
 
 EMBED(post_commit_script, "hooks/post-commit");
 EMBED(post_rewrite_script, "hooks/post-rewrite");
