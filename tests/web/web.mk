@@ -27,4 +27,5 @@ lint-web: tests/web/node_modules
 bench: bench-dashboard
 
 bench-dashboard: $(PROGRAM) tests/web/node_modules
+	@tests/packages web
 	$(WITH_PROGRAM) tests/bench/dashboard
