@@ -88,6 +88,11 @@ int main(int argc, char **argv)
 	if (!strcmp(argv[1], METER_FLAG))
 		return meter_main(argv + 2);
 	signal(SIGPIPE, SIG_IGN);
+	/* Our pathspecs have their own magic, and some editors turn that off for hooks. */
+	g_unsetenv("GIT_LITERAL_PATHSPECS");
+	g_unsetenv("GIT_GLOB_PATHSPECS");
+	g_unsetenv("GIT_NOGLOB_PATHSPECS");
+	g_unsetenv("GIT_ICASE_PATHSPECS");
 	bool asks_help = text_index((const char *[]){ "-h", "--help", "help", NULL }, argv[1]) >= 0;
 	if (asks_help && argc > 2)
 		return dispatch(argv[2], (char *[]){ "-h", NULL });

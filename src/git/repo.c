@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "base/containers.h"
 #include "base/interrupt.h"
@@ -65,6 +66,19 @@ GPtrArray *git_lines(const char *const *args, const char *input, GError **error)
 	return text ? git_split_lines(text) : NULL;
 }
 
+/* Neither libgit2 nor our own files would otherwise follow core.sharedRepository. */
+static void share_as_configured(Repo *repo)
+{
+	const char *value = repo_config(repo, "core.sharedrepository", "umask");
+	mode_t exact = (mode_t)strtoul(value, NULL, 8);
+	if (text_index(GIT_ARGS("group", "true", "yes", "on", "1"), value) >= 0)
+		umask(umask(0) & ~070U);
+	else if (text_index(GIT_ARGS("all", "world", "everybody", "2"), value) >= 0)
+		umask(umask(0) & ~075U);
+	else if ((exact & 0600) == 0600)
+		umask(~(exact | (exact & 0444) >> 2) & 0777);
+}
+
 Repo *repo_open(GError **error)
 {
 	enum { FORMAT, SHALLOW, INSIDE, OWN, COMMON, OBJECTS, REST };
@@ -96,6 +110,7 @@ Repo *repo_open(GError **error)
 	repo->local_variables = g_strv_builder_end(variables);
 	if (*line || !strcmp(lines[INSIDE], "true"))
 		repo->work_tree = realpath(*line ? *line : ".", NULL);
+	share_as_configured(repo);
 	return repo;
 }
 

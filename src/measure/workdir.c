@@ -131,9 +131,13 @@ static bool link_repository(const Workdir *workdir, Repo *repo, const char *comm
 {
 	g_autofree char *git_dir = beside(workdir->path, ".git");
 	g_autofree char *stale_lock = beside(git_dir, "/index.lock");
+	g_autofree char *name = g_path_get_basename(workdir->path);
+	/* With extensions.worktreeConfig, the user's values of these would apply here too. */
+	const char *own_config = "[core]\nbare = false\nworktree = ../";
 	return files_make_directory(workdir->path, 0777, error) &&
 	       files_make_directory(git_dir, 0777, error) && files_remove(stale_lock, error) &&
 	       write_line(git_dir, "commondir", "", repo->common_dir, error) &&
+	       write_line(git_dir, "config.worktree", own_config, name, error) &&
 	       write_head(git_dir, repo, commit, error) &&
 	       write_line(workdir->path, ".git", "gitdir: ", git_dir, error);
 }

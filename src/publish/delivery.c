@@ -5,6 +5,7 @@
 
 #include "base/containers.h"
 #include "publish/chat.h"
+#include "publish/escape.h"
 
 void delivery_release(Delivery *delivery)
 {
@@ -59,8 +60,12 @@ Delivery delivery_attempt(const HttpSettings *settings, const Endpoint *endpoint
 	g_autofree char *address = g_strndup(endpoint->url, strcspn(endpoint->url, "#"));
 	/* Otherwise Discord answers before it knows whether it will keep the message. */
 	const char *wait = strchr(address, '?') ? "&wait=true" : "?wait=true";
-	g_autofree char *url =
-		g_strconcat(address, endpoint->dialect == DIALECT_DISCORD ? wait : NULL, NULL);
+	/* Its address names no version, and the default one asks for waits in milliseconds. */
+	g_autofree char *versioned =
+		escape_replace(address, ESCAPE_PAIRS("/api/webhooks/", "/api/v10/webhooks/"));
+	g_autofree char *url = endpoint->dialect == DIALECT_DISCORD
+				       ? g_strconcat(versioned, wait, NULL)
+				       : g_strdup(address);
 	g_auto(GStrv) headers = standard_headers(endpoint, id, body);
 	g_autoptr(GError) failure = NULL;
 	g_autoptr(HttpReply) reply =

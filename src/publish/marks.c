@@ -34,6 +34,7 @@ typedef struct {
 	char *message;
 	char *fingerprint; /* holds no value, so it is the same when the range is measured again */
 	Pin pin;
+	const char *commit; /* the culprit, or NULL */
 } Mark;
 
 typedef struct {
@@ -63,7 +64,7 @@ static void add_mark(GArray *marks, const Marking *marking, Rule rule, char *mes
 				   culprit ? culprit->blame.commit : "",
 				   NULL };
 	Mark mark = { rule, escape_line(whole, MESSAGE_BYTES), text_digest(32, identity),
-		      culprit ? culprit->pin : (Pin){ 0 } };
+		      culprit ? culprit->pin : (Pin){ 0 }, culprit ? culprit->blame.commit : NULL };
 	g_array_append_val(marks, mark);
 }
 
@@ -327,7 +328,9 @@ char *marks_gerrit(const Review *review, const char *label)
 	json_put_bool(input, "omit_duplicate_comments", true);
 	cJSON *files = put_object(input, "comments");
 	array_each (Mark, mark, marks) {
-		bool placed = mark->pin.path && g_utf8_validate(mark->pin.path, -1, NULL);
+		/* Gerrit refuses the whole review if the patch set does not change a named file. */
+		bool placed = mark->pin.path && !strcmp(mark->commit, review->head) &&
+			      g_utf8_validate(mark->pin.path, -1, NULL);
 		const char *path = placed ? mark->pin.path : "/PATCHSET_LEVEL";
 		cJSON *list = cJSON_GetObjectItemCaseSensitive(files, path);
 		cJSON *comment = json_append_object(

@@ -203,3 +203,34 @@ snapshot() {
 	same "$(snapshot)" "$before"
 	shares
 }
+
+@test "a core.worktree that all worktrees share does not lead a checkout to the user's files" {
+	levels 100 100 200
+	git config extensions.worktreeConfig true
+	git config core.worktree "$PWD"
+	echo edited >serial && echo mine >untracked
+	crucible 0 bisect --good c0 --build "$BUILD" --size app --json
+	same "$(cat serial untracked)" $'edited\nmine'
+	culprits c2
+	git clone -q --bare . "$T/bare" && cd "$T/bare"
+	git config extensions.worktreeConfig true
+	crucible 0 bisect --good c0 --build "$BUILD" --size app --json
+	culprits c2
+}
+
+@test "a repository that is shared with a group stays open to it" {
+	local mode
+	for mode in group 0660; do
+		git init -q --shared=$mode "$T/$mode" && cd "$T/$mode"
+		levels 1
+		(umask 077 && crucible 0 add a/b 1)
+		same "$(find .git/{objects,crucible} -type d ! -perm -g+rwx -o ! -perm -g+r)" ''
+	done
+}
+
+@test "how the caller reads pathspecs does not matter" {
+	levels 100 200
+	mkdir tools && echo 'cat level' >tools/bench
+	GIT_LITERAL_PATHSPECS=1 crucible 0 bisect --good c0 --overlay tools --output 'sh tools/bench' --json
+	culprits c1
+}

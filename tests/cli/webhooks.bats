@@ -113,10 +113,10 @@ events() {
 	crucible 0 add a/b 1
 	says "webhook 'discord' has not taken 1 event"
 	same "$(requests length)" 1
-	git config crucible.webhook.discord.url "$URL/discord/new"
+	git config crucible.webhook.discord.url "$URL/api/webhooks/new"
 	crucible 0 log
 	eventually received 2
-	same "$(requests '.[1] | [.path, (.body | contains("2 measurements"))]')" '["/discord/new?wait=true",true]'
+	same "$(requests '.[1] | [.path, (.body | contains("2 measurements"))]')" '["/api/v10/webhooks/new?wait=true",true]'
 }
 
 @test "a message that is refused holds up no other, and is kept" {
