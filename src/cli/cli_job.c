@@ -9,12 +9,22 @@
 #include "jobs/tidying.h"
 #include "jobs/worker.h"
 
+static int occurrences(char **words, const char *word)
+{
+	int count = 0;
+	for (; *words; words++)
+		count += !g_strcmp0(*words, word);
+	return count;
+}
+
 void cli_pin(Cli *cli, const char *option, const char *typed, const char *fixed)
 {
 	g_autofree char *joined = option && typed ? g_strconcat(option, "=", typed, NULL) : NULL;
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
 	g_auto(GStrv) before = cli->given;
 	bool added = typed;
+	/* Only if some option has the same word for its value does a word's place matter. */
+	bool only_argument = occurrences(before + 1, typed) == occurrences(cli->args, typed);
 	g_strv_builder_add(builder, *before);
 	for (char **arg = before + 1;; arg++) {
 		/* An option has to come before "--". */
@@ -25,8 +35,9 @@ void cli_pin(Cli *cli, const char *option, const char *typed, const char *fixed)
 		}
 		if (!*arg)
 			break;
-		bool is_value = !g_strcmp0(*arg, typed) &&
-				(option ? !strcmp(arg[-1], option) : *arg[-1] != '-');
+		bool is_value =
+			!g_strcmp0(*arg, typed) &&
+			(option ? !strcmp(arg[-1], option) : only_argument || *arg[-1] != '-');
 		g_autofree char *pinned = !g_strcmp0(*arg, joined)
 						  ? g_strconcat(option, "=", fixed, NULL)
 						  : g_strdup(is_value ? fixed : *arg);

@@ -147,3 +147,15 @@ job_is() {
 	crucible 0 jobs --json
 	json 'map(.command[1:] | join(" "))[]' "$(printf '%s\n' "$(id c0) $(id c1)" "--rev=$(id c0)..$(id c1)" "--rev $(id c1)")"
 }
+
+@test "a job keeps its commits, whatever option stands before them" {
+	levels 100 100
+	configure
+	crucible 0 compare --json c0 --series=app c1
+	crucible 0 compare -- c0 c1
+	git tag app c0
+	crucible 0 compare app c1 --series app
+	crucible 0 jobs --json
+	json 'map(.command[1:] | join(" "))[]' "$(printf '%s\n' "$(id c0) $(id c1) --series app" \
+		"-- $(id c0) $(id c1)" "--json $(id c0) --series=app $(id c1)")"
+}
