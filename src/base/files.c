@@ -8,6 +8,7 @@
 
 #include "base/containers.h"
 #include "base/interrupt.h"
+#include "base/text.h"
 
 struct Lock {
 	int fd;
@@ -60,11 +61,6 @@ bool files_make_directory(const char *path, int mode, GError **error)
 	return !g_mkdir_with_parents(path, mode) || error_fail_errno(error, "create", path);
 }
 
-static int by_text(const void *a, const void *b)
-{
-	return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 bool files_write_bytes(const char *path, const char *bytes, size_t length, GError **error)
 {
 	/* Overwriting would make ext4 flush the file to disk first. */
@@ -90,7 +86,7 @@ GPtrArray *files_list(const char *path)
 	g_autoptr(GDir) dir = g_dir_open(path, 0, NULL);
 	for (const char *name; dir && (name = g_dir_read_name(dir));)
 		g_ptr_array_add(names, g_strdup(name));
-	g_ptr_array_sort(names, by_text);
+	g_ptr_array_sort(names, text_compare);
 	return names;
 }
 

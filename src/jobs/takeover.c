@@ -21,20 +21,6 @@ static bool note_held(cJSON **record, void *heir)
 	return true;
 }
 
-/* cJSON would print some of them with other digits. */
-static void pin_numbers(cJSON *parent)
-{
-	for (cJSON *item = parent->child, *next; item; item = next) {
-		next = item->next;
-		pin_numbers(item);
-		if (!cJSON_IsNumber(item))
-			continue;
-		cJSON *exact = json_number(item->valuedouble);
-		exact->string = g_steal_pointer(&item->string);
-		cJSON_ReplaceItemViaPointer(parent, item, exact);
-	}
-}
-
 /* Such as a match against that very commit. */
 static bool mentions(const cJSON *record, const char *commit)
 {
@@ -54,7 +40,7 @@ static bool copy_record(cJSON **record, void *data)
 	if (!json_get(copy, ORIGIN_KEY))
 		json_put_string(copy, ORIGIN_KEY, json_get_string(copy, "commit", ""));
 	cJSON_ReplaceItemInObjectCaseSensitive(copy, "commit", json_string(heir->commit));
-	pin_numbers(copy);
+	json_keep_exact(copy);
 	store_add_whole(heir->store, NOTES_MEASUREMENTS, g_steal_pointer(record));
 	heir->copied++;
 	return true;

@@ -5,14 +5,13 @@
 #include <unistd.h>
 
 #include "base/containers.h"
+#include "base/files.h"
 
 /* "200000 100000" for two processors, or "max 100000". */
 static double quota(void)
 {
-	g_autofree char *text = NULL;
+	g_autofree char *text = files_read("/sys/fs/cgroup/cpu.max");
 	char *end;
-	if (!g_file_get_contents("/sys/fs/cgroup/cpu.max", &text, NULL, NULL))
-		return INFINITY;
 	double allowed = g_ascii_strtod(text, &end);
 	return end == text ? INFINITY : allowed / g_ascii_strtod(end, NULL);
 }

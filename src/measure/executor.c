@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/containers.h"
 #include "base/files.h"
 #include "measure/filesize.h"
 #include "measure/machine.h"
@@ -69,14 +70,12 @@ static bool sample_output(const Summary *summary, const Site *site, Quantity *sa
 /* Adds up the number after `label` in each file of `dir`. */
 static bool sum_reports(const char *dir, const char *label, double *total, GError **error)
 {
-	g_autoptr(GDir) reports = g_dir_open(dir, 0, NULL);
+	g_autoptr(GPtrArray) reports = files_list(dir);
 	*total = 0;
-	for (const char *name; reports && (name = g_dir_read_name(reports));) {
+	ptr_array_each (const char, name, reports) {
 		g_autofree char *path = g_build_filename(dir, name, NULL);
-		g_autofree char *text = NULL;
-		const char *line = g_file_get_contents(path, &text, NULL, NULL)
-					   ? g_strrstr(text, label)
-					   : NULL;
+		g_autofree char *text = files_read(path);
+		const char *line = g_strrstr(text, label);
 		if (line)
 			*total += g_ascii_strtod(line + strlen(label), NULL);
 	}

@@ -43,9 +43,8 @@ static Workdir *try_claim(const char *path, GError **error)
 static bool label_begins(const char *path, const char *prefix)
 {
 	g_autofree char *label_path = beside(path, ".built");
-	g_autofree char *label = NULL;
-	return g_file_get_contents(label_path, &label, NULL, NULL) &&
-	       g_str_has_prefix(label, prefix);
+	g_autofree char *label = files_read(label_path);
+	return g_str_has_prefix(label, prefix);
 }
 
 static Workdir *claim_built(const char *root, const char *label)
@@ -199,8 +198,8 @@ static char *digest_conversion(Repo *repo)
  */
 static bool converts_alike(const char *stamp, const char *conversion, const char *commit)
 {
-	g_autofree char *last = NULL;
-	if (!g_file_get_contents(stamp, &last, NULL, NULL) || !g_str_has_prefix(last, conversion))
+	g_autofree char *last = files_read(stamp);
+	if (!g_str_has_prefix(last, conversion))
 		return false;
 	return git_run(&(Process){ .argv = GIT_ARGS("--no-replace-objects", "diff-tree", "-r",
 						    "--quiet", last + strlen(conversion), commit,
