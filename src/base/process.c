@@ -223,7 +223,6 @@ static bool child_reap(Child *child)
 	long microseconds = (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1000000 +
 			    usage.ru_utime.tv_usec + usage.ru_stime.tv_usec;
 	result->cpu = (double)microseconds / 1e6;
-	result->rss = (double)usage.ru_maxrss * 1024;
 	result->exit_code = WIFEXITED(status) && !child->terminating ? WEXITSTATUS(status) : -1;
 	result->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
 	return true;

@@ -40,7 +40,6 @@ typedef struct {
 	bool timed_out;
 	bool stopped;     /* by a sink */
 	double wall, cpu; /* seconds, with the descendants that it waited for */
-	double rss;       /* bytes, at the peak; never less than our own */
 } ProcessResult;
 
 /* A sink that appends to `text`. */

@@ -225,8 +225,3 @@ void arena_abandon(Arena *arena)
 		fixture_free(g_async_queue_pop(arena->played));
 	eventfd_read(arena->cancel, &(eventfd_t){ 0 });
 }
-
-void arena_dismiss(Arena *arena, const Player *player)
-{
-	stable_dismiss(arena->stable, player);
-}

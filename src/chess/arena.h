@@ -23,7 +23,7 @@ typedef struct {
 	double patience; /* for any other answer: at start-up, and under a node or depth limit */
 } Conditions;
 
-/* All of it is borrowed until arena_dismiss(). */
+/* All of it is borrowed until arena_free(). */
 typedef struct {
 	const char *name; /* for PGN and messages */
 	const char *program, *dir;
@@ -80,8 +80,5 @@ Pair *arena_wait(Arena *arena, GError **error);
 
 /* Forgets all pending pairs, and returns once their games have stopped. */
 void arena_abandon(Arena *arena);
-
-/* Ends the player's engines. No pending pair may name it. */
-void arena_dismiss(Arena *arena, const Player *player);
 
 #endif

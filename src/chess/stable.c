@@ -64,13 +64,3 @@ void stable_give_back(Stable *stable, Engine *engine, bool sound)
 		g_ptr_array_add(stable->idle, engine);
 	g_mutex_unlock(&stable->lock);
 }
-
-void stable_dismiss(Stable *stable, const Player *player)
-{
-	g_autoptr(GPtrArray) leaving = g_ptr_array_new();
-	g_mutex_lock(&stable->lock);
-	for (Engine *engine; (engine = steal_idle(stable, player));)
-		g_ptr_array_add(leaving, engine);
-	g_mutex_unlock(&stable->lock);
-	engines_end((Engine **)leaving->pdata, leaving->len);
-}

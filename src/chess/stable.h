@@ -21,7 +21,4 @@ Engine *stable_take(Stable *stable, const Player *player, GString *log);
 /* An engine that is not `sound` is ended. */
 void stable_give_back(Stable *stable, Engine *engine, bool sound);
 
-/* Ends the player's idle engines. */
-void stable_dismiss(Stable *stable, const Player *player);
-
 #endif

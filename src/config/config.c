@@ -122,7 +122,7 @@ const char *config_threshold(const Config *config, const Summary *summary)
 	return config->threshold ? config->threshold : DEFAULT_THRESHOLD;
 }
 
-bool experiment_check_name(const char *name, GError **error)
+static bool experiment_check_name(const char *name, GError **error)
 {
 	return (*name && !strchr(name, '/') && text_is_plain(name, LIMIT_NAME_BYTES)) ||
 	       error_fail(error, ERROR_INPUT,

@@ -56,7 +56,4 @@ bool config_tracks(const Config *config, const char *branch);
 /* The threshold that applies to `summary`, which may be NULL. */
 const char *config_threshold(const Config *config, const Summary *summary);
 
-/* Whether `name` can be the first half of a series' name; the error says why not. */
-bool experiment_check_name(const char *name, GError **error);
-
 #endif

@@ -162,8 +162,6 @@ static void engines_live_on_until_their_room_is_needed(void **state G_GNUC_UNUSE
 	assert_int_equal(occurrences(contents("b.log"), "start "), 1);
 	assert_int_equal(living("b.log") + living("d.log") + living("e.log"), 3);
 	assert_int_equal(living("c.log"), 0);
-	arena_dismiss(arena, &players[1]);
-	assert_int_equal(living("b.log"), 0);
 	assert_int_equal(living("a.log"), 1);
 	g_clear_pointer(&arena, arena_free);
 	assert_int_equal(living("a.log"), 0);
