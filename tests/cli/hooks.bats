@@ -46,8 +46,9 @@ remote_has() {
 	same "$(wc -l <"$T/workers")" 1
 	kill -9 "$(<"$T/workers")"
 	eventually is_gone "$T/workers"
+	commit 100
 	touch "$T/go"
-	commit 100 && settle
+	settle
 	crucible 0 log --json
 	json length 3
 	says '(and 2 more'
