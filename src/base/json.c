@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/containers.h"
-#include "base/units.h"
+#include "base/decimal.h"
 
 cJSON *json_parse(const char *text, size_t length)
 {
@@ -23,7 +23,34 @@ char *json_print(const cJSON *json)
 cJSON *json_number(double value)
 {
 	char text[G_ASCII_DTOSTR_BUF_SIZE];
-	return isfinite(value) ? cJSON_CreateRaw(number_spell(text, value)) : cJSON_CreateNull();
+	return isfinite(value) ? cJSON_CreateRaw(decimal_spell(text, value)) : cJSON_CreateNull();
+}
+
+void json_write(GString *out, cJSON *json)
+{
+	g_autofree char *text = json_print(json);
+	cJSON_Delete(json);
+	g_string_append(out, text);
+}
+
+void json_write_number(GString *out, double value)
+{
+	char text[G_ASCII_DTOSTR_BUF_SIZE];
+	g_string_append(out, isfinite(value) ? decimal_spell(text, value) : "null");
+}
+
+void json_write_string(GString *out, const char *text)
+{
+	const char *end = text;
+	while (*end >= ' ' && *end <= '~' && *end != '"' && *end != '\\')
+		end++;
+	if (*end) {
+		json_write(out, json_string(text));
+		return;
+	}
+	g_string_append_c(out, '"');
+	g_string_append_len(out, text, end - text);
+	g_string_append_c(out, '"');
 }
 
 void json_keep_exact(cJSON *json)

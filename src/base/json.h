@@ -14,6 +14,13 @@ cJSON *json_parse(const char *text, size_t length);
 /* Compact text, on one line. The caller frees it. */
 char *json_print(const cJSON *json);
 
+/* Appends that text, and deletes `json`. */
+void json_write(GString *out, cJSON *json);
+
+/* The same for json_number() and json_string(), which a long document has no time to build. */
+void json_write_number(GString *out, double value);
+void json_write_string(GString *out, const char *text);
+
 /* A number that reads back bit for bit; null if it is not finite. */
 cJSON *json_number(double value);
 cJSON *json_numbers(const GArray *doubles);

@@ -142,16 +142,9 @@ void out_block(Output *out, const char *indent, const char *text)
 		g_string_append_printf(out->text, "%s%s\n", **line ? indent : "", *line);
 }
 
-static void append_json(Output *out, cJSON *json)
-{
-	g_autofree char *text = json_print(json);
-	cJSON_Delete(json);
-	g_string_append(out->text, text);
-}
-
 void out_json(Output *out, cJSON *document)
 {
-	append_json(out, document);
+	json_write(out->text, document);
 	out_blank(out);
 }
 
@@ -160,13 +153,18 @@ void out_json_begin_array(Output *out)
 	g_string_append_c(out->text, '[');
 }
 
-void out_json_element(Output *out, cJSON *element)
+GString *out_json_next(Output *out)
 {
 	if (out->elements++) {
 		g_string_append_c(out->text, ',');
 		out_blank(out);
 	}
-	append_json(out, element);
+	return out->text;
+}
+
+void out_json_element(Output *out, cJSON *element)
+{
+	json_write(out_json_next(out), element);
 }
 
 void out_json_end_array(Output *out)

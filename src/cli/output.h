@@ -43,6 +43,9 @@ void out_json_begin_array(Output *out);
 void out_json_element(Output *out, cJSON *element);
 void out_json_end_array(Output *out);
 
+/* Begins an element, for the caller to append its text. */
+GString *out_json_next(Output *out);
+
 /* Takes a string and keeps it until the output is finished, so that it can be used in passing. */
 const char *out_keep(Output *out, char *text);
 

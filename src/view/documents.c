@@ -17,6 +17,52 @@ cJSON *document_measurement(const char *commit, const Measurement *measurement)
 	return object;
 }
 
+/* The members from the series' name to the key of the value, which most points share. */
+static void write_series(PointWriter *writer, GString *out, const Series *series)
+{
+	const Series *last = &writer->series;
+	if (!series_same(last, series) || last->recipe != series->recipe ||
+	    last->unit != series->unit || last->better != series->better) {
+		cJSON *object = cJSON_CreateObject();
+		series_put(object, series);
+		json_write(g_string_truncate(writer->members, 0), object);
+		writer->members->str[0] = writer->members->str[writer->members->len - 1] = ',';
+		g_string_append(writer->members, "\"value\":");
+		writer->series = *series;
+	}
+	g_string_append_len(out, writer->members->str, (gssize)writer->members->len);
+}
+
+void document_write_point(PointWriter *writer, GString *out, const Point *point)
+{
+	const Measurement *measurement = point->measurement;
+	json_write_string(g_string_append(out, "{\"commit\":"), point->commit);
+	write_series(writer, out, &measurement->series);
+	json_write_number(out, measurement->value);
+	g_string_append(out, ",\"samples\":[");
+	for (guint i = 0; i < measurement->samples->len; i++)
+		json_write_number(i ? g_string_append_c(out, ',') : out,
+				  array_data(double, measurement->samples)[i]);
+	g_string_append_c(out, ']');
+	if (measurement->anchor) {
+		json_write_number(g_string_append(out, ",\"margin\":"), measurement->margin);
+		json_write_string(g_string_append(out, ",\"anchor\":"), measurement->anchor);
+	}
+	json_write_number(g_string_append(out, ",\"change\":"), measurement->value - point->before);
+	if (point->recipe_changed)
+		g_string_append(out, ",\"recipe_changed\":true");
+	if (point->detected)
+		json_write_string(g_string_append(out, ",\"regression\":"), point->detected->id);
+	if (point->blamed)
+		json_write_string(g_string_append(out, ",\"culprit_of\":"), point->blamed->id);
+	if (point->shift) {
+		g_string_append_printf(
+			out, ",\"%s\":", detection_names[point->shift->movement.detection]);
+		json_write(out, document_shift(point->shift));
+	}
+	g_string_append_c(out, '}');
+}
+
 static void put_culprits(cJSON *object, const GArray *culprits, double whole, const char *unit)
 {
 	cJSON *list = json_put(object, "culprits", cJSON_CreateArray());

@@ -3,7 +3,7 @@
 #define CRUCIBLE_VIEW_DOCUMENTS_H
 
 #include "view/regressions.h"
-#include "view/trend.h"
+#include "view/timeline.h"
 
 cJSON *document_measurement(const char *commit, const Measurement *measurement);
 
@@ -19,5 +19,14 @@ cJSON *document_hunt(const HuntRecord *hunt, double whole);
 cJSON *document_shift(const Shift *shift);
 cJSON *document_shifts(const GArray *shifts);
 cJSON *document_scan(const Scan *scan);
+
+/* What one point leaves for the next. The caller gives it `members`, and zeroes the rest. */
+typedef struct {
+	GString *members;
+	Series series;
+} PointWriter;
+
+/* Appends document_measurement() with the point's change and marks, as text: there are many. */
+void document_write_point(PointWriter *writer, GString *out, const Point *point);
 
 #endif
