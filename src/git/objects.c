@@ -15,6 +15,7 @@ struct Objects {
 	git_odb *odb; /* or else: */
 	Plumbing *plumbing;
 	const char *directory;
+	size_t bytes_read;
 	size_t written; /* since the last commit */
 	Pack *pack;     /* those that are not on disk yet, or NULL */
 };
@@ -125,7 +126,14 @@ GBytes *objects_read(Objects *objects, const char *id, ObjectType type, GError *
 			error, ERROR_SYSTEM,
 			"object %s is not a %s of at most %zu MiB; look at it with 'git cat-file'",
 			id, object_type_names[type], LIMIT_OBJECT_BYTES / MIB);
+	else
+		objects->bytes_read += g_bytes_get_size(content);
 	return content;
+}
+
+size_t objects_bytes_read(const Objects *objects)
+{
+	return objects->bytes_read;
 }
 
 static bool library_write(git_odb *odb, ObjectType type, const GString *content, ObjectId *id,

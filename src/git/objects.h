@@ -34,6 +34,9 @@ size_t objects_id_digits(const Objects *objects);
 /* An object's content, which must be of `type` and within LIMIT_OBJECT_BYTES. */
 GBytes *objects_read(Objects *objects, const char *id, ObjectType type, GError **error);
 
+/* The sum of all that those calls have given. */
+size_t objects_bytes_read(const Objects *objects);
+
 /* Once a commit is written, it and all that came before it are on disk, flushed. */
 bool objects_write(Objects *objects, ObjectType type, const GString *content, ObjectId *id,
 		   GError **error);

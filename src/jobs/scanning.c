@@ -13,13 +13,34 @@ void scan_free(Scan *scan)
 	g_free(scan);
 }
 
-static bool scan_trend(Scan *scan, const Trend *trend, const GArray *recorded, Store *store,
-		       Ledger *ledger, GError **error)
+/* What the detector has made of one trend. */
+typedef struct {
+	const char *name;
+	GError *unfit; /* why it was not judged; or else: */
+	size_t values;
+	GArray *shifts;
+	bool has_recorded;
+} Finding;
+
+typedef struct {
+	const Config *config;
+	GHashTable *recorded;
+	GPtrArray *findings; /* by part: a GArray of Finding */
+} Judge;
+
+static void finding_clear(void *data)
 {
-	g_autoptr(GArray) shifts = trend_shifts(trend, recorded);
+	Finding *finding = data;
+	g_clear_error(&finding->unfit);
+	g_clear_pointer(&finding->shifts, g_array_unref);
+}
+
+static bool take_finding(Scan *scan, const Finding *finding, Store *store, Ledger *ledger,
+			 GError **error)
+{
 	scan->series++;
-	scan->values += trend->points->len;
-	array_each (Shift, shift, shifts) {
+	scan->values += finding->values;
+	array_each (Shift, shift, finding->shifts) {
 		Detection detection = shift->movement.detection;
 		if (detection == DETECT_IMPROVEMENT)
 			g_array_append_val(scan->improved, *shift);
@@ -27,7 +48,7 @@ static bool scan_trend(Scan *scan, const Trend *trend, const GArray *recorded, S
 			g_array_append_val(scan->suspected, *shift);
 		if (detection != DETECT_REGRESSION)
 			continue;
-		if (recorded && !shift_look_up(shift, store, &ledger, error))
+		if (finding->has_recorded && !shift_look_up(shift, store, &ledger, error))
 			return false;
 		if (shift->regression) {
 			scan->known++;
@@ -44,26 +65,56 @@ static int by_series(const void *a, const void *b)
 	return series_order(&(*(Trend *const *)a)->series, &(*(Trend *const *)b)->series);
 }
 
-Scan *scanning_run(Session *session, const char *const *names, GError **error)
+static void judge_part(const Measured *measured, guint part, void *data)
 {
-	g_autoptr(Measured) measured =
-		measured_walk(session->store, &(MeasuredQuery){ EVERY_BRANCH, names }, error);
-	g_autoptr(Ledger) ledger = measured ? ledger_load(session->store, error) : NULL;
-	if (!ledger)
-		return NULL;
-	g_autoptr(GHashTable) recorded = moves_by_series(ledger->all);
+	const Judge *judge = data;
 	g_autoptr(GPtrArray) trends = trends_split(measured);
 	g_ptr_array_sort(trends, by_series);
+	ptr_array_each (Trend, trend, trends) {
+		const GArray *recorded = g_hash_table_lookup(judge->recorded, &trend->series);
+		Finding finding = { trend->series.name, .values = trend->points->len,
+				    .has_recorded = recorded != NULL };
+		if (series_criterion(judge->config, &trend->series, &trend->criterion,
+				     &finding.unfit))
+			finding.shifts = trend_shifts(trend, recorded);
+		g_array_append_val(judge->findings->pdata[part], finding);
+	}
+}
+
+/* By part, a GArray of Finding. */
+static GPtrArray *judge_all(Sweep *sweep, const Config *config, const Ledger *ledger,
+			    GError **error)
+{
+	g_autoptr(GHashTable) recorded = moves_by_series(ledger->all);
+	g_autoptr(GPtrArray) findings = ptr_array_owning(g_array_unref);
+	while (findings->len < sweep_parts(sweep)) {
+		GArray *part = array_new(Finding);
+		g_array_set_clear_func(part, finding_clear);
+		g_ptr_array_add(findings, part);
+	}
+	return sweep_run(sweep, judge_part, &(Judge){ config, recorded, findings }, error)
+		       ? g_steal_pointer(&findings)
+		       : NULL;
+}
+
+Scan *scanning_run(Session *session, const char *const *names, GError **error)
+{
+	g_autoptr(Sweep) sweep = sweep_begin(session->store, EVERY_BRANCH, names, error);
+	g_autoptr(Ledger) ledger = sweep ? ledger_load(session->store, error) : NULL;
+	g_autoptr(GPtrArray) findings =
+		ledger ? judge_all(sweep, session->config, ledger, error) : NULL;
+	if (!findings)
+		return NULL;
 	g_autoptr(Scan) scan = g_new(Scan, 1);
 	*scan = (Scan){ 0, 0, 0, array_new(Shift), array_new(Shift), array_new(Shift) };
-	ptr_array_each (Trend, trend, trends) {
-		g_autoptr(GError) unfit = NULL;
-		if (!series_criterion(session->config, &trend->series, &trend->criterion, &unfit))
-			session_say(session, SAY_WARNING, "%s is not scanned: %s",
-				    trend->series.name, unfit->message);
-		else if (!scan_trend(scan, trend, g_hash_table_lookup(recorded, &trend->series),
-				     session->store, ledger, error))
-			return NULL;
+	ptr_array_each (const GArray, part, findings) {
+		array_each (Finding, finding, part) {
+			if (finding->unfit)
+				session_say(session, SAY_WARNING, "%s is not scanned: %s",
+					    finding->name, finding->unfit->message);
+			else if (!take_finding(scan, finding, session->store, ledger, error))
+				return NULL;
+		}
 	}
 	return store_commit(session->store, "Record regressions", error) ? g_steal_pointer(&scan)
 									 : NULL;

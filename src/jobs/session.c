@@ -4,6 +4,7 @@
 
 #include "git/objects.h"
 #include "jobs/announcing.h"
+#include "jobs/packing.h"
 
 static void announce(void *session, const char *text)
 {
@@ -36,6 +37,8 @@ void session_close(Session *session)
 		g_thread_join(g_steal_pointer(&session->warm_up));
 	if (session->store && !session->sends_itself)
 		announce_leftovers(session);
+	if (session->store && store_has_written(session->store))
+		packing_if_due(session);
 	g_clear_pointer(&session->endpoints, g_ptr_array_unref);
 	g_clear_pointer(&session->config, config_free);
 	g_clear_pointer(&session->store, store_free);

@@ -6,6 +6,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "git/objects.h"
+#include "notes/digest.h"
 
 /* A played opening is written as its key in hexadecimal, then the half points. */
 #define KEY_DIGITS 8
@@ -204,6 +205,28 @@ static int earliest_first(const void *a, const void *b)
 	return order ? order : strcmp(json_get_string(x, "id", ""), json_get_string(y, "id", ""));
 }
 
+static int by_id(const void *a, const void *b)
+{
+	return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+/* A digest knows the few notes that hold more than measurements. */
+static bool read_records(Store *store, const char *name, Loader *loader, GError **error)
+{
+	const char *const words[] = { name, NULL };
+	g_autoptr(Digest) digest = digest_exists(store) ? digest_open(store) : NULL;
+	if (!digest)
+		return store_read(store, NOTES_MEASUREMENTS, NULL, words, take_record, loader,
+				  error);
+	g_autoptr(GPtrArray) commits = digest_unknown(digest);
+	g_ptr_array_sort(commits, by_id);
+	ptr_array_each (const char, commit, commits)
+		if (!store_read(store, NOTES_MEASUREMENTS, commit, words, take_record, loader,
+				error))
+			return false;
+	return true;
+}
+
 Matches *matches_load(Store *store, const Series *series, GError **error)
 {
 	g_autoptr(Matches) matches = g_new(Matches, 1);
@@ -215,8 +238,7 @@ Matches *matches_load(Store *store, const Series *series, GError **error)
 	g_autoptr(GHashTable) left_out = string_table_owning(NULL);
 	g_autoptr(GHashTable) played = string_table_owning(NULL);
 	Loader loader = { matches, records, left_out, played };
-	if (!store_read(store, NOTES_MEASUREMENTS, NULL, (const char *[]){ series->name, NULL },
-			take_record, &loader, error))
+	if (!read_records(store, series->name, &loader, error))
 		return NULL;
 	g_ptr_array_sort(records, earliest_first);
 	ptr_array_each (const cJSON, record, records) {

@@ -1,16 +1,34 @@
 #include "notes/measured.h"
 
 #include <string.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "base/containers.h"
+#include "base/limits.h"
 #include "git/objects.h"
 #include "notes/rating.h"
+
+/* A digest is worth its file to a walk that reads this much of the notes. */
+#define LONG_WALK_BYTES MIB
+/* One that may stop early turns to the digest of all notes after this many commits. */
+#define LONG_SEARCH_COMMITS 4096
+
+/* A sweep's threads hold one part each. A part has about a value for each commit, or this many. */
+#define MOST_THREADS 4
+#define SMALLEST_PART 4096
 
 typedef struct {
 	Store *store;
 	Ratings *ratings;
 	const MeasuredQuery *query;
-	GPtrArray *measurements;
+	Measured *measured;
+	GArray *rows; /* of a sweep: by node, its row, which is left to be extracted later */
+	size_t bytes_before;
+	bool is_long;
+	Digest *digest;
+	const Extract *extract; /* from that */
 	ObjectId next_on_line;
 	size_t on_line;
 	GError *error;
@@ -22,33 +40,102 @@ static void free_list(GPtrArray *list)
 		g_ptr_array_unref(list);
 }
 
+/* Takes `digest`, which may be NULL, in place of the walk's own. */
+static void use_digest(Walk *walk, Digest *digest)
+{
+	g_clear_pointer(&walk->digest, digest_free);
+	walk->digest = digest;
+	if (!digest || walk->rows)
+		return;
+	Extract *extract = digest_extract(digest, &(Slice){ walk->query->names });
+	walk->extract = extract;
+	if (extract)
+		g_ptr_array_add(walk->measured->extracts, extract);
+	else
+		g_clear_pointer(&walk->digest, digest_free);
+}
+
+static bool has_read_much(const Walk *walk)
+{
+	return store_bytes_read(walk->store) - walk->bytes_before >= LONG_WALK_BYTES;
+}
+
+static void consider_digest(Walk *walk)
+{
+	guint visited = walk->measured->measurements->len;
+	if (walk->query->enough && !visited)
+		use_digest(walk, digest_open_recent(walk->store));
+	if (walk->is_long || !has_read_much(walk) ||
+	    (walk->query->enough && visited < LONG_SEARCH_COMMITS))
+		return;
+	walk->is_long = true;
+	use_digest(walk, digest_open(walk->store));
+}
+
+/* NULL if there are none, or after an error. */
+static GPtrArray *find_measurements(Walk *walk, const char *commit)
+{
+	consider_digest(walk);
+	int row = walk->digest ? digest_row(walk->digest, commit) : ROW_UNKNOWN;
+	if (walk->rows)
+		g_array_append_val(walk->rows, row);
+	if (row == ROW_UNKNOWN)
+		return ratings_read(walk->ratings, commit, walk->query->names, &walk->error);
+	if (row == ROW_EMPTY || walk->rows)
+		return NULL;
+	const GPtrArray *view = extract_row(walk->extract, row);
+	GPtrArray *found = view->len ? g_ptr_array_sized_new(view->len) : NULL;
+	ptr_array_each (Measurement, measurement, view)
+		g_ptr_array_add(found, measurement);
+	return found;
+}
+
 static bool visit(const char *id, const char *first_parent, void *data)
 {
 	Walk *walk = data;
 	const MeasuredQuery *query = walk->query;
-	g_autoptr(GPtrArray) found = ratings_read(walk->ratings, id, query->names, &walk->error);
-	if (!found)
+	GPtrArray *measurements = walk->measured->measurements;
+	GPtrArray *found = find_measurements(walk, id);
+	if (walk->error)
 		return false;
-	measurements_keep(found, query->platform, query->recipe);
-	if (!walk->measurements->len || !strcmp(id, walk->next_on_line.hex)) {
-		g_strlcpy(walk->next_on_line.hex, first_parent, sizeof walk->next_on_line);
-		walk->on_line += found->len > 0;
+	if (found)
+		measurements_keep(found, query->platform, query->recipe);
+	if (found && !found->len)
+		g_clear_pointer(&found, g_ptr_array_unref);
+	if (query->enough && (!measurements->len || !strcmp(id, walk->next_on_line.hex))) {
+		id_set(&walk->next_on_line, first_parent);
+		walk->on_line += found != NULL;
 	}
-	g_ptr_array_add(walk->measurements, found->len ? g_steal_pointer(&found) : NULL);
+	g_ptr_array_add(measurements, found);
 	return !store_is_empty(walk->store, NOTES_MEASUREMENTS) &&
 	       (!query->enough || walk->on_line < query->enough);
 }
 
-Measured *measured_walk(Store *store, const MeasuredQuery *query, GError **error)
+/* The caller frees the walk's digest. */
+static Measured *run_walk(Walk *walk, GError **error)
 {
 	g_autoptr(Measured) measured = g_new0(Measured, 1);
 	measured->measurements = ptr_array_owning(free_list);
-	g_autoptr(Ratings) ratings = ratings_new(store);
-	Walk walk = { store, ratings, query, measured->measurements };
-	measured->history = history_walk(query->revisions, visit, &walk, error);
-	if (walk.error)
-		g_propagate_error(error, walk.error);
-	return measured->history && !walk.error ? g_steal_pointer(&measured) : NULL;
+	measured->extracts = ptr_array_owning(extract_free);
+	g_autoptr(Ratings) ratings = ratings_new(walk->store);
+	walk->ratings = ratings;
+	walk->measured = measured;
+	walk->bytes_before = store_bytes_read(walk->store);
+	measured->history = history_walk(walk->query->revisions, visit, walk, error);
+	if (walk->error)
+		g_propagate_error(error, walk->error);
+	return measured->history && !walk->error ? g_steal_pointer(&measured) : NULL;
+}
+
+Measured *measured_walk(Store *store, const MeasuredQuery *query, GError **error)
+{
+	Walk walk = { store, .query = query };
+	Measured *measured = run_walk(&walk, error);
+	digest_free(walk.digest);
+	if (measured && query->enough && has_read_much(&walk) &&
+	    measured->history->ids->len <= DIGEST_RECENT_COMMITS)
+		digest_keep_recent(store, measured->history->ids);
+	return measured;
 }
 
 void measured_free(Measured *measured)
@@ -57,7 +144,134 @@ void measured_free(Measured *measured)
 		return;
 	history_free(measured->history);
 	g_ptr_array_unref(measured->measurements);
+	g_ptr_array_unref(measured->extracts);
 	g_free(measured);
+}
+
+struct Sweep {
+	Store *store;
+	Measured *read; /* the history, and what came from the notes themselves */
+	GArray *rows;   /* by node */
+	Digest *digest; /* or NULL, if all did */
+	GArray *slices;
+	bool *visited; /* by part */
+	PartVisitor visit;
+	void *data;
+};
+
+Sweep *sweep_begin(Store *store, const char *const *revisions, const char *const *names,
+		   GError **error)
+{
+	g_autoptr(Sweep) sweep = g_new(Sweep, 1);
+	Walk walk = { store, .query = &(MeasuredQuery){ revisions, names },
+		      .rows = array_new(int) };
+	Measured *read = run_walk(&walk, error);
+	*sweep = (Sweep){ store, read, walk.rows, walk.digest };
+	if (sweep->digest)
+		sweep->slices =
+			digest_slices(sweep->digest, names, MAX(sweep->rows->len, SMALLEST_PART));
+	else
+		sweep->slices = g_array_append_vals(array_new(Slice), &(Slice){ names }, 1);
+	sweep->visited = g_new0(bool, sweep->slices->len);
+	return read ? g_steal_pointer(&sweep) : NULL;
+}
+
+void sweep_free(Sweep *sweep)
+{
+	if (!sweep)
+		return;
+	measured_free(sweep->read);
+	digest_free(sweep->digest);
+	g_array_unref(sweep->rows);
+	g_array_unref(sweep->slices);
+	g_free(sweep->visited);
+	g_free(sweep);
+}
+
+guint sweep_parts(const Sweep *sweep)
+{
+	return sweep->slices->len;
+}
+
+/* A list that borrows those of `all` that `slice` holds. */
+static GPtrArray *list_within(const GPtrArray *all, const Slice *slice)
+{
+	GPtrArray *list = g_ptr_array_new();
+	ptr_array_each (Measurement, measurement, all)
+		if (slice_holds(slice, measurement->series.name))
+			g_ptr_array_add(list, measurement);
+	return list;
+}
+
+static void visit_part(void *part, void *data)
+{
+	const Slice *slice = part;
+	Sweep *sweep = data;
+	g_autoptr(Extract) extract = sweep->digest ? digest_extract(sweep->digest, slice) : NULL;
+	if (sweep->digest && !extract)
+		return;
+	g_autoptr(GPtrArray) lists = g_ptr_array_new();
+	g_autoptr(GPtrArray) owned = ptr_array_owning(g_ptr_array_unref);
+	g_ptr_array_set_size(lists, (int)sweep->rows->len);
+	for (guint node = 0; node < lists->len; node++) {
+		const GPtrArray *list = sweep->read->measurements->pdata[node];
+		int row = array_data(int, sweep->rows)[node];
+		if (list)
+			g_ptr_array_add(owned, (void *)(list = list_within(list, slice)));
+		else if (extract && row >= 0)
+			list = extract_row(extract, row);
+		lists->pdata[node] = list && list->len ? (void *)list : NULL;
+	}
+	guint index = (guint)(slice - array_data(Slice, sweep->slices));
+	sweep->visit(&(Measured){ sweep->read->history, lists }, index, sweep->data);
+	sweep->visited[index] = true;
+}
+
+/* Reads from the notes what a damaged digest was to give. */
+static bool drop_digest(Sweep *sweep, const char *const *names, GError **error)
+{
+	g_clear_pointer(&sweep->digest, digest_free);
+	void **lists = sweep->read->measurements->pdata;
+	for (int node = 0; node < (int)sweep->rows->len; node++)
+		if (array_data(int, sweep->rows)[node] >= 0 &&
+		    !(lists[node] = measurements_read(
+			      sweep->store, history_id(sweep->read->history, node), names, error)))
+			return false;
+	return true;
+}
+
+/* Each part would otherwise give its memory back to the system, for the next to fault in again. */
+static void keep_freed_memory(void)
+{
+#ifdef __GLIBC__
+	mallopt(M_MMAP_THRESHOLD, 32 * MIB);
+	mallopt(M_TRIM_THRESHOLD, 64 * MIB);
+#endif
+}
+
+bool sweep_run(Sweep *sweep, PartVisitor visitor, void *data, GError **error)
+{
+	sweep->visit = visitor;
+	sweep->data = data;
+	if (sweep->slices->len > 1) {
+		keep_freed_memory();
+		int threads = (int)MIN(g_get_num_processors(), MOST_THREADS);
+		GThreadPool *pool = g_thread_pool_new(visit_part, sweep, threads, TRUE, NULL);
+		array_each (Slice, slice, sweep->slices)
+			g_thread_pool_push(pool, slice, NULL);
+		g_thread_pool_free(pool, FALSE, TRUE);
+	} else {
+		visit_part(sweep->slices->data, sweep);
+	}
+	for (guint part = 0; part < sweep->slices->len; part++) {
+		Slice *slice = &array_data(Slice, sweep->slices)[part];
+		if (sweep->visited[part])
+			continue;
+		if (sweep->digest && !drop_digest(sweep, slice->names, error))
+			return false;
+		visit_part(slice, sweep);
+	}
+	return true;
 }
 
 Measurement *measured_find(const Measured *measured, int node, const Series *series,

@@ -37,7 +37,8 @@ guint series_hash(const void *series)
 
 bool series_comparable(const Series *a, const Series *b)
 {
-	return series_same(a, b) && a->recipe == b->recipe && unit_converts(a->unit, b->unit);
+	return series_same(a, b) && a->recipe == b->recipe &&
+	       (a->unit == b->unit || unit_converts(a->unit, b->unit));
 }
 
 bool series_selected(const char *const *names, const char *name)
@@ -186,7 +187,10 @@ static bool repeats_exactly(const GPtrArray *records)
 	return most >= EXACT_REPEATS;
 }
 
-/* Pools comparable records, given latest first, into the latest, and returns that. */
+/*
+ * Pools comparable records, given latest first, into the latest, and returns that. Digests keep
+ * the result, so a change here needs a new DIGEST_FORMAT.
+ */
 static Measurement *pool(GPtrArray *records)
 {
 	Measurement *latest = records->pdata[0];
@@ -223,14 +227,9 @@ static gboolean equal_series(const void *a, const void *b)
 	return series_comparable(a, b);
 }
 
-GPtrArray *measurements_read(Store *store, const char *commit, const char *const *names,
-			     GError **error)
+/* Takes the records that stand out of `records`. `left_out` holds the ids of retracted ones. */
+static GPtrArray *pool_all(GPtrArray *records, GHashTable *left_out)
 {
-	g_autoptr(GPtrArray) records = ptr_array_owning(measurement_free);
-	g_autoptr(GHashTable) left_out = string_table_owning(NULL);
-	if (!store_read(store, NOTES_MEASUREMENTS, commit, names, read_record,
-			&(Note){ names, records, left_out }, error))
-		return NULL;
 	g_ptr_array_sort(records, latest_first);
 	g_autoptr(GHashTable) by_series = g_hash_table_new(series_hash, equal_series);
 	g_autoptr(GPtrArray) groups = ptr_array_owning(g_ptr_array_unref);
@@ -252,6 +251,34 @@ GPtrArray *measurements_read(Store *store, const char *commit, const char *const
 	ptr_array_each (GPtrArray, group, groups)
 		g_ptr_array_add(pooled, pool(group));
 	return pooled;
+}
+
+GPtrArray *measurements_read(Store *store, const char *commit, const char *const *names,
+			     GError **error)
+{
+	g_autoptr(GPtrArray) records = ptr_array_owning(measurement_free);
+	g_autoptr(GHashTable) left_out = string_table_owning(NULL);
+	return store_read(store, NOTES_MEASUREMENTS, commit, names, read_record,
+			  &(Note){ names, records, left_out }, error)
+		       ? pool_all(records, left_out)
+		       : NULL;
+}
+
+static bool read_plain_record(cJSON **record, void *note)
+{
+	return !strcmp(json_get_string(*record, "kind", ""), "measurement") &&
+	       read_measurement(note, *record, false);
+}
+
+GPtrArray *measurements_read_plain(Store *store, const char *commit)
+{
+	g_autoptr(GPtrArray) records = ptr_array_owning(measurement_free);
+	g_autoptr(GHashTable) ids = string_table_owning(NULL);
+	if (!store_try_read(store, NOTES_MEASUREMENTS, commit, read_plain_record,
+			    &(Note){ NULL, records }))
+		return NULL;
+	g_autoptr(GPtrArray) pooled = pool_all(records, ids);
+	return g_hash_table_size(ids) == records->len ? g_steal_pointer(&pooled) : NULL;
 }
 
 Measurement *measurements_find(const GPtrArray *measurements, const Series *series, bool comparable)

@@ -43,7 +43,7 @@ typedef struct {
 	GArray *samples;
 	double value;
 	char *time;         /* of the latest record */
-	GPtrArray *ids;     /* of the records */
+	GPtrArray *ids;     /* of the records; may be NULL in a Measured */
 	double margin;      /* of a rating: half its 95% interval, */
 	const char *anchor; /* and the player that is at 0, interned */
 } Measurement;
@@ -66,6 +66,12 @@ void measurement_retract(Store *store, const char *commit, const Measurement *me
  */
 GPtrArray *measurements_read(Store *store, const char *commit, const char *const *names,
 			     GError **error);
+
+/*
+ * The same for all series, if the note holds nothing but sound measurements with distinct ids, so
+ * that no series bears on another. Otherwise NULL.
+ */
+GPtrArray *measurements_read_plain(Store *store, const char *commit);
 
 /* Whether `names`, as above, selects the series called `name`. */
 bool series_selected(const char *const *names, const char *name);

@@ -26,6 +26,7 @@ struct Store {
 	GArray *fetched;
 	GPtrArray *added[NOTES_REFS]; /* cJSON */
 	GHashTable *unreadable;       /* hashes of lines */
+	bool has_written;
 	StoreObserver observer;
 	void *observer_data;
 };
@@ -109,6 +110,26 @@ const GArray *store_fetched(const Store *store)
 	return store->fetched;
 }
 
+const char *store_tree(const Store *store, NotesRef ref)
+{
+	return store->tips[ref].tree.hex;
+}
+
+const Repo *store_repo(const Store *store)
+{
+	return store->repo;
+}
+
+size_t store_bytes_read(const Store *store)
+{
+	return store->objects ? objects_bytes_read(store->objects) : 0;
+}
+
+bool store_has_written(const Store *store)
+{
+	return store->has_written;
+}
+
 size_t store_unreadable(const Store *store)
 {
 	return g_hash_table_size(store->unreadable);
@@ -144,6 +165,7 @@ typedef struct {
 	const char *const *words;
 	RecordVisitor visit;
 	void *data;
+	bool trying, failed;
 } Reader;
 
 static bool may_mention(const char *line, size_t length, const char *const *words)
@@ -177,25 +199,45 @@ static bool read_line(const Reader *reader, const char *commit, const char *line
 
 static void read_note(const NoteText *note, void *data)
 {
-	const Reader *reader = data;
+	Reader *reader = data;
 	const char *line;
 	for (size_t at = 0, size; note_next_line(note, &at, &line, &size);) {
 		if (read_line(reader, note->commit, line, size))
 			continue;
+		reader->failed = true;
+		if (reader->trying)
+			return;
 		g_autoptr(GBytes) bytes = g_bytes_new_static(line, size);
 		g_hash_table_add(reader->store->unreadable,
 				 GUINT_TO_POINTER(g_bytes_hash(bytes) ^ g_str_hash(note->commit)));
 	}
 }
 
+static bool read_notes(Reader *reader, NotesRef ref, const char *commit, GError **error)
+{
+	Store *store = reader->store;
+	return store_is_empty(store, ref) || (load_tree(store, &store->tips[ref], error) &&
+					      note_trees_read(store->trees, store_tree(store, ref),
+							      commit, read_note, reader, error));
+}
+
 bool store_read(Store *store, NotesRef ref, const char *commit, const char *const *words,
 		RecordVisitor visit, void *data, GError **error)
 {
-	Reader reader = { store, words, visit, data };
-	return store_is_empty(store, ref) ||
-	       (load_tree(store, &store->tips[ref], error) &&
-		note_trees_read(store->trees, store->tips[ref].tree.hex, commit, read_note, &reader,
-				error));
+	return read_notes(&(Reader){ store, words, visit, data }, ref, commit, error);
+}
+
+bool store_try_read(Store *store, NotesRef ref, const char *commit, RecordVisitor visit, void *data)
+{
+	Reader reader = { store, NULL, visit, data, .trying = true };
+	return read_notes(&reader, ref, commit, NULL) && !reader.failed;
+}
+
+GHashTable *store_changes(Store *store, NotesRef ref, const char *tree)
+{
+	return load_tree(store, &store->tips[ref], NULL)
+		       ? note_trees_differ(store->trees, tree, store_tree(store, ref), NULL)
+		       : NULL;
 }
 
 cJSON *store_add(Store *store, NotesRef ref, const char *commit, const char *kind, const char *text)
@@ -287,6 +329,7 @@ static bool try_update(Store *store, const Update *update, GError **error)
 			.kind = PROCESS_SHIELDED };
 	if (moves->len && !git_run(&git, error))
 		return false;
+	store->has_written |= moves->len > 0;
 	memcpy(store->tips, next, sizeof next);
 	return true;
 }

@@ -57,6 +57,30 @@ typedef bool (*RecordVisitor)(cJSON **record, void *data);
 bool store_read(Store *store, NotesRef ref, const char *commit, const char *const *words,
 		RecordVisitor visit, void *data, GError **error);
 
+/*
+ * Visits every record on `commit`. False if any line or object is unreadable or makes no sense to
+ * the visitor; that does not count towards store_unreadable().
+ */
+bool store_try_read(Store *store, NotesRef ref, const char *commit, RecordVisitor visit,
+		    void *data);
+
+/*
+ * The set of commits whose notes may differ from those of an earlier store_tree(), or of "" for
+ * none. NULL if that cannot be told.
+ */
+GHashTable *store_changes(Store *store, NotesRef ref, const char *tree);
+
+/* The id of the tree that reads see, once a read or store_changes() has succeeded. */
+const char *store_tree(const Store *store, NotesRef ref);
+
+/* How many bytes of notes and their trees have been read so far. */
+size_t store_bytes_read(const Store *store);
+
+/* Whether it has moved a ref. */
+bool store_has_written(const Store *store);
+
+const Repo *store_repo(const Store *store);
+
 /* How many distinct lines reads have passed over. They stay in the notes untouched. */
 size_t store_unreadable(const Store *store);
 

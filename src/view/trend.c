@@ -75,8 +75,12 @@ static void find_baselines(const Trend *trend)
 	array_each (TrendPoint, point, trend->points)
 		marked[point->node] = true;
 	g_autofree int *closest = graph_closest_marked(graph, marked);
-	array_each (TrendPoint, point, trend->points)
-		point->baseline = find_node(trend->points, closest[point->node]);
+	array_each (TrendPoint, point, trend->points) {
+		int next = (int)(point - point_at(trend, 0)) + 1, node = closest[point->node];
+		bool is_next =
+			next < (int)trend->points->len && point_at(trend, next)->node == node;
+		point->baseline = is_next ? next : find_node(trend->points, node);
+	}
 }
 
 static void trend_free(Trend *trend)
@@ -100,13 +104,15 @@ static GPtrArray *split(const Measured *measured, bool for_judging)
 	GPtrArray *trends = ptr_array_owning(trend_free);
 	g_autoptr(GHashTable) by_series =
 		g_hash_table_new(series_hash, for_judging ? are_comparable : series_key_same);
+	Trend *trend = NULL;
 	for (int node = 0; node < (int)measured->measurements->len; node++) {
 		const GPtrArray *found = measured->measurements->pdata[node];
 		for (guint i = 0; found && i < found->len; i++) {
 			const Measurement *measurement = found->pdata[i];
 			if (for_judging && !measurement->samples->len)
 				continue;
-			Trend *trend = g_hash_table_lookup(by_series, &measurement->series);
+			if (!trend || !series_comparable(&trend->series, &measurement->series))
+				trend = g_hash_table_lookup(by_series, &measurement->series);
 			if (!trend) {
 				g_ptr_array_add(trends, trend = g_new(Trend, 1));
 				*trend = (Trend){ measured->history, measurement->series,
@@ -268,9 +274,10 @@ static Line line_until(const Trend *trend, int tip, int most)
 		count++;
 	line.readings = g_new(Observation, count);
 	bool exact = true, cut_off = next >= 0 || graph_parent_count(graph, graph->count - 1);
+	Stop *stop = array_data(Stop, g_array_set_size(line.stops, (guint)count));
 	for (int i = count; i--; tip = point_at(trend, tip)->baseline) {
 		const TrendPoint *point = point_at(trend, tip);
-		g_array_append_val(line.stops, ((Stop){ point->node }));
+		(stop++)->node = point->node;
 		line.readings[i] = reading_of(point->measurement, unit);
 		exact &= point->measurement->exact;
 	}

@@ -1,0 +1,350 @@
+#include "notes/digest.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "base/containers.h"
+#include "base/interrupt.h"
+#include "git/history.h"
+#include "notes/digest_file.h"
+
+/* With more notes changed than this, renewing the file soon costs less than reading them. */
+#define MOST_CHANGED 64
+
+#define FILE_OF_ALL "digest"
+#define FILE_OF_RECENT "digest-recent"
+
+struct Digest {
+	char *path;
+	bool whole;          /* a commit that it does not name has no note */
+	DigestFile *file;    /* NULL while there is none */
+	GHashTable *changed; /* the commits whose notes may differ from the file's */
+	GHashTable *rows;    /* commit to its row plus 1 */
+};
+
+static char *digest_path(const Store *store, bool whole)
+{
+	return g_build_filename(store_repo(store)->state_dir, whole ? FILE_OF_ALL : FILE_OF_RECENT,
+				NULL);
+}
+
+bool digest_exists(const Store *store)
+{
+	g_autofree char *path = digest_path(store, true);
+	return g_file_test(path, G_FILE_TEST_IS_REGULAR);
+}
+
+/* A file is of no use once git has pruned the tree that it was made from. */
+static Digest *load(Store *store, bool whole)
+{
+	Digest *digest = g_new(Digest, 1);
+	*digest = (Digest){ digest_path(store, whole), whole, .rows = string_table_new(NULL) };
+	DigestFile *file = digest_file_open(digest->path);
+	digest->changed = file ? store_changes(store, NOTES_MEASUREMENTS, file->tree.hex) : NULL;
+	if (!digest->changed || file->whole != whole) {
+		digest_file_free(file);
+		return digest;
+	}
+	digest->file = file;
+	for (guint row = 0; row < file->commits->len; row++)
+		g_hash_table_insert(digest->rows, file->commits->pdata[row],
+				    GUINT_TO_POINTER(row + 1));
+	return digest;
+}
+
+static void draft_note(Draft *draft, Store *store, const char *commit)
+{
+	g_autoptr(GPtrArray) found = measurements_read_plain(store, commit);
+	if (!found) {
+		draft_add_unknown(draft, commit);
+		return;
+	}
+	guint row = draft_add_row(draft, commit);
+	for (guint rank = 0; rank < found->len; rank++)
+		draft_add_cell(draft, row, rank, found->pdata[rank]);
+}
+
+/* In the order of history, which is that of walks, and of the deltas in a pack. */
+static GPtrArray *put_in_order(GHashTable *commits)
+{
+	g_autoptr(GPtrArray) history =
+		history_list(GIT_ARGS("--topo-order", "--ignore-missing", "--branches", "--remotes",
+				      "--tags", "HEAD", "--"),
+			     NULL, NULL);
+	g_autoptr(GHashTable) placed = g_hash_table_new(NULL, NULL);
+	GPtrArray *ordered = g_ptr_array_new();
+	void *commit;
+	for (guint i = 0; history && i < history->len; i++)
+		if (g_hash_table_lookup_extended(commits, history->pdata[i], &commit, NULL) &&
+		    g_hash_table_add(placed, commit))
+			g_ptr_array_add(ordered, commit);
+	GHashTableIter iter;
+	for (g_hash_table_iter_init(&iter, commits); g_hash_table_iter_next(&iter, &commit, NULL);)
+		if (!g_hash_table_contains(placed, commit))
+			g_ptr_array_add(ordered, commit);
+	return ordered;
+}
+
+static char *read_column(const Digest *digest, const Column *column)
+{
+	char *cells = digest_file_read(digest->file, column);
+	if (!cells)
+		unlink(digest->path);
+	return cells;
+}
+
+/* Copies what still holds from the old file: all of it, or the commits in `kept`. */
+static bool draft_unchanged(Draft *draft, const Digest *digest, GHashTable *kept)
+{
+	const DigestFile *file = digest->file;
+	g_autofree int *rows = g_new(int, file->commits->len);
+	for (guint row = 0; row < file->commits->len; row++) {
+		const char *commit = file->commits->pdata[row];
+		rows[row] = ROW_UNKNOWN;
+		if (g_hash_table_contains(digest->changed, commit) ||
+		    (kept && !g_hash_table_contains(kept, commit)))
+			continue;
+		if (row < file->digested)
+			rows[row] = (int)draft_add_row(draft, commit);
+		else
+			draft_add_unknown(draft, commit);
+	}
+	array_each (Column, column, file->columns) {
+		g_autofree char *cells = read_column(digest, column);
+		if (!cells)
+			return false;
+		cells_each(cell, cells, column)
+		{
+			GArray samples;
+			Measurement measurement = cell_measurement(cell, column, &samples);
+			if (rows[cell->row] >= 0)
+				draft_add_cell(draft, (guint)rows[cell->row], cell->rank,
+					       &measurement);
+		}
+	}
+	return true;
+}
+
+/* NULL for whoever cannot write, or finds another at it. They read the notes instead. */
+static Lock *take_turn(const Store *store)
+{
+	const Repo *repo = store_repo(store);
+	g_autoptr(Lock) turn = repo_lock(repo, FILE_OF_ALL, LOCK_EXCLUSIVE, NULL);
+	return access(repo->state_dir, W_OK) ? NULL : g_steal_pointer(&turn);
+}
+
+/* Writes a file of the notes on `fresh`, and of what draft_unchanged() takes from the old one. */
+static bool rewrite(const Digest *old, Store *store, const GPtrArray *fresh, GHashTable *kept)
+{
+	g_autoptr(Draft) draft = draft_new();
+	ptr_array_each (const char, commit, fresh) {
+		if (!interrupt_check(NULL))
+			return false;
+		draft_note(draft, store, commit);
+	}
+	return (!old->file || draft_unchanged(draft, old, kept)) &&
+	       draft_save(draft, store_tree(store, NOTES_MEASUREMENTS), old->whole, old->path);
+}
+
+static bool renew(const Digest *old, Store *store)
+{
+	g_autoptr(Lock) turn = take_turn(store);
+	if (!turn)
+		return false;
+	g_autoptr(GHashTable) changed = old->file ? g_hash_table_ref(old->changed)
+						  : store_changes(store, NOTES_MEASUREMENTS, "");
+	g_autoptr(GPtrArray) fresh = changed ? put_in_order(changed) : NULL;
+	return fresh && rewrite(old, store, fresh, NULL);
+}
+
+Digest *digest_open(Store *store)
+{
+	g_autoptr(Digest) digest = load(store, true);
+	if ((!digest->file || g_hash_table_size(digest->changed) > MOST_CHANGED) &&
+	    renew(digest, store)) {
+		digest_free(digest);
+		digest = load(store, true);
+	}
+	return digest->file ? g_steal_pointer(&digest) : NULL;
+}
+
+Digest *digest_open_recent(Store *store)
+{
+	g_autoptr(Digest) digest = load(store, false);
+	return digest->file ? g_steal_pointer(&digest) : NULL;
+}
+
+void digest_keep_recent(Store *store, const GPtrArray *commits)
+{
+	g_autoptr(Lock) turn = take_turn(store);
+	if (!turn)
+		return;
+	g_autoptr(Digest) old = load(store, false);
+	g_autoptr(GPtrArray) fresh = g_ptr_array_new();
+	g_autoptr(GHashTable) kept = string_table_new(NULL);
+	ptr_array_each (char, commit, commits) {
+		g_hash_table_add(kept, commit);
+		if (!g_hash_table_contains(old->rows, commit) ||
+		    g_hash_table_contains(old->changed, commit))
+			g_ptr_array_add(fresh, commit);
+	}
+	for (guint row = 0;
+	     row < g_hash_table_size(old->rows) && g_hash_table_size(kept) < DIGEST_RECENT_COMMITS;
+	     row++)
+		g_hash_table_add(kept, old->file->commits->pdata[row]);
+	rewrite(old, store, fresh, kept);
+}
+
+void digest_free(Digest *digest)
+{
+	if (!digest)
+		return;
+	digest_file_free(digest->file);
+	g_clear_pointer(&digest->changed, g_hash_table_unref);
+	g_hash_table_unref(digest->rows);
+	g_free(digest->path);
+	g_free(digest);
+}
+
+int digest_row(const Digest *digest, const char *commit)
+{
+	if (g_hash_table_size(digest->changed) && g_hash_table_contains(digest->changed, commit))
+		return ROW_UNKNOWN;
+	int row = GPOINTER_TO_INT(g_hash_table_lookup(digest->rows, commit)) - 1;
+	if (row < 0)
+		return digest->whole ? ROW_EMPTY : ROW_UNKNOWN;
+	return row < (int)digest->file->digested ? row : ROW_UNKNOWN;
+}
+
+GPtrArray *digest_unknown(const Digest *digest)
+{
+	GPtrArray *unknown = g_ptr_array_new();
+	const GPtrArray *commits = digest->file->commits;
+	for (guint row = digest->file->digested; row < commits->len; row++)
+		if (!g_hash_table_contains(digest->changed, commits->pdata[row]))
+			g_ptr_array_add(unknown, commits->pdata[row]);
+	GHashTableIter iter;
+	void *commit;
+	for (g_hash_table_iter_init(&iter, digest->changed);
+	     g_hash_table_iter_next(&iter, &commit, NULL);)
+		g_ptr_array_add(unknown, commit);
+	return unknown;
+}
+
+bool slice_holds(const Slice *slice, const char *name)
+{
+	return (!slice->from || strcmp(name, slice->from) >= 0) &&
+	       (!slice->before || strcmp(name, slice->before) < 0) &&
+	       series_selected(slice->names, name);
+}
+
+GArray *digest_slices(const Digest *digest, const char *const *names, size_t values)
+{
+	GArray *slices = array_new(Slice);
+	const char *from = NULL, *last = NULL;
+	size_t held = 0;
+	array_each (Column, column, digest->file->columns) {
+		const char *name = column->shared.series.name;
+		if (!series_selected(names, name))
+			continue;
+		if (held && held + column->count > values && name != last) {
+			g_array_append_val(slices, ((Slice){ names, from, name }));
+			from = name;
+			held = 0;
+		}
+		held += column->count;
+		last = name;
+	}
+	g_array_append_val(slices, ((Slice){ names, from }));
+	return slices;
+}
+
+typedef struct {
+	Measurement measurement; /* first, so that a pointer to it leads here */
+	GArray samples;
+	guint32 row, rank;
+} Item;
+
+struct Extract {
+	GPtrArray *cells; /* of each column */
+	Item *items;
+	size_t count;
+	GPtrArray *rows; /* an array of views, */
+	void **listed;   /* into this */
+};
+
+static int by_rank(const void *a, const void *b)
+{
+	guint32 x = (*(Item *const *)a)->rank, y = (*(Item *const *)b)->rank;
+	return (x > y) - (x < y);
+}
+
+/* Each row comes with its length. */
+static void list_by_row(Extract *extract, guint rows)
+{
+	void **next = extract->listed = g_new(void *, extract->count + 1);
+	for (GPtrArray *row = extract->rows; row < extract->rows + rows; row++) {
+		row->pdata = next;
+		next += row->len;
+		row->len = 0;
+	}
+	for (Item *item = extract->items; item < extract->items + extract->count; item++) {
+		GPtrArray *row = &extract->rows[item->row];
+		row->pdata[row->len++] = item;
+	}
+	for (GPtrArray *row = extract->rows; row < extract->rows + rows; row++)
+		if (row->len > 1)
+			qsort(row->pdata, row->len, sizeof *row->pdata, by_rank);
+}
+
+static void add_items(Extract *extract, const Column *column, char *cells)
+{
+	cells_each(cell, cells, column)
+	{
+		Item *item = &extract->items[extract->count++];
+		item->measurement = cell_measurement(cell, column, &item->samples);
+		item->row = cell->row;
+		item->rank = cell->rank;
+		extract->rows[cell->row].len++;
+	}
+}
+
+Extract *digest_extract(const Digest *digest, const Slice *slice)
+{
+	g_autoptr(Extract) extract = g_new(Extract, 1);
+	*extract = (Extract){ ptr_array_owning(g_free),
+			      .rows = g_new0(GPtrArray, digest->file->digested + 1) };
+	g_autoptr(GPtrArray) columns = g_ptr_array_new();
+	size_t count = 0;
+	array_each (Column, column, digest->file->columns) {
+		if (!slice_holds(slice, column->shared.series.name))
+			continue;
+		char *cells = read_column(digest, column);
+		if (!cells)
+			return NULL;
+		g_ptr_array_add(extract->cells, cells);
+		g_ptr_array_add(columns, column);
+		count += column->count;
+	}
+	extract->items = g_new(Item, count + 1);
+	for (guint i = 0; i < columns->len; i++)
+		add_items(extract, columns->pdata[i], extract->cells->pdata[i]);
+	list_by_row(extract, digest->file->digested);
+	return g_steal_pointer(&extract);
+}
+
+void extract_free(Extract *extract)
+{
+	if (!extract)
+		return;
+	g_ptr_array_unref(extract->cells);
+	g_free(extract->items);
+	g_free(extract->rows);
+	g_free(extract->listed);
+	g_free(extract);
+}
+
+const GPtrArray *extract_row(const Extract *extract, int row)
+{
+	return &extract->rows[row];
+}
