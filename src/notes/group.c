@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/containers.h"
-#include "git/history.h"
 #include "git/patch.h"
+#include "git/ranges.h"
 
 /* Each reading of the notes compares these, so an unhunted range must be short. */
 #define MOST_PATCHES_RECORDED 32
@@ -15,6 +15,7 @@ typedef struct {
 	Regression *regression; /* NULL if it is not recorded */
 	const GArray *culprits; /* Blame; NULL if it has none */
 	GHashTable *range;      /* the ids of its suspect range, as far as this clone knows them */
+	bool grouped, alone;
 } Placed;
 
 static void placed_clear(void *placed)
@@ -44,19 +45,16 @@ static void add_ends(GPtrArray *commits, const GArray *moves)
 	}
 }
 
-static void place(const GArray *moves, const History *history)
+/* Borrows from `ranges`, as of add_ends(), and returns those that it has not used. */
+static void **place(const GArray *moves, void **ranges)
 {
 	array_each (Placed, placed, moves) {
-		int base = history_node(history, move_after(placed->move));
-		int tip = history_node(history, move_until(placed->move));
 		placed->range = string_table_new(NULL);
 		g_hash_table_add(placed->range, (char *)placed->move->detected.commit);
-		if (base == NO_NODE || tip == NO_NODE)
-			continue;
-		g_autoptr(GArray) nodes = graph_range(history->graph, base, tip);
-		array_each (int, node, nodes)
-			g_hash_table_add(placed->range, (char *)history_id(history, *node));
+		for (char **commit = *ranges++; *commit; commit++)
+			g_hash_table_add(placed->range, *commit);
 	}
+	return ranges;
 }
 
 static bool blames(const GArray *culprits, const char *commit)
@@ -161,10 +159,9 @@ static Regression *find_account(const GArray *others, const Placed *placed, bool
 	return accounts ? ((Placed *)same->pdata[0])->regression : NULL;
 }
 
-/* Adds its culprits or, without any, its range. */
-static void add_suspects(GPtrArray *commits, const Placed *placed)
+/* Adds its culprits or, without any, its range if that has up to `most` commits. */
+static void add_causes(GPtrArray *commits, const Placed *placed, guint most)
 {
-	guint most = placed->regression ? MOST_PATCHES_RECORDED : LIMIT_PATCHES;
 	if (placed->culprits) {
 		array_each (Blame, blame, placed->culprits)
 			g_ptr_array_add(commits, (char *)blame->commit);
@@ -173,6 +170,11 @@ static void add_suspects(GPtrArray *commits, const Placed *placed)
 		for (const GList *commit = range; commit; commit = commit->next)
 			g_ptr_array_add(commits, commit->data);
 	}
+}
+
+static void add_suspects(GPtrArray *commits, const Placed *placed)
+{
+	add_causes(commits, placed, placed->regression ? MOST_PATCHES_RECORDED : LIMIT_PATCHES);
 }
 
 /* The event by which it stands accepted, if that names its patches; else NULL. */
@@ -214,7 +216,7 @@ static bool carries(const cJSON *accepted, GHashTable *left)
 static Regression *find_accepted_copy(const GArray *others, const Placed *placed,
 				      GHashTable *patches)
 {
-	if (!patches || !any_accepted(others))
+	if (!patches)
 		return NULL;
 	g_autoptr(GPtrArray) suspects = g_ptr_array_new();
 	g_autoptr(GHashTable) left = string_table_new(NULL);
@@ -253,25 +255,70 @@ static void elect(const GPtrArray *group)
 		member->regression->lead = lead->regression;
 }
 
+static GPtrArray *causes_of(const Placed *placed)
+{
+	GPtrArray *commits = g_ptr_array_new();
+	add_causes(commits, placed, G_MAXUINT);
+	return commits;
+}
+
+/* Commit to a GPtrArray of the moves that may be due to it, which are thus the same step. */
+static GHashTable *index_causes(const GArray *moves)
+{
+	GHashTable *index = string_table_new(g_ptr_array_unref);
+	array_each (Placed, placed, moves) {
+		g_autoptr(GPtrArray) commits = causes_of(placed);
+		ptr_array_each (char, commit, commits) {
+			if (!g_hash_table_contains(index, commit))
+				g_hash_table_insert(index, commit, g_ptr_array_new());
+			g_ptr_array_add(g_hash_table_lookup(index, commit), placed);
+		}
+	}
+	return index;
+}
+
+static int by_place(const void *a, const void *b)
+{
+	const Placed *x = *(Placed *const *)a, *y = *(Placed *const *)b;
+	return (x > y) - (x < y);
+}
+
+/* Adds the moves that are the same step as `placed` and in no group yet, earliest first. */
+static void take_same(GPtrArray *group, const Placed *placed, GHashTable *index)
+{
+	guint before = group->len;
+	g_autoptr(GPtrArray) commits = causes_of(placed);
+	ptr_array_each (char, commit, commits) {
+		const GPtrArray *same = g_hash_table_lookup(index, commit);
+		for (guint i = 0; same && i < same->len; i++) {
+			Placed *other = same->pdata[i];
+			if (!other->grouped)
+				g_ptr_array_add(group, other);
+			other->grouped = true;
+		}
+		g_hash_table_remove(index, commit);
+	}
+	qsort(group->pdata + before, group->len - before, sizeof *group->pdata, by_place);
+}
+
 /* Groups those that a chain of same steps joins. */
 static void choose_leads(const GArray *moves)
 {
-	g_autofree bool *taken = g_new0(bool, moves->len);
-	Placed *all = array_data(Placed, moves);
-	for (guint first = 0; first < moves->len; first++) {
-		if (taken[first])
+	/* One that is alone has no range, and leads itself. */
+	if (moves->len < 2)
+		return;
+	g_autoptr(GHashTable) index = index_causes(moves);
+	array_each (Placed, first, moves) {
+		if (first->grouped)
 			continue;
 		g_autoptr(GPtrArray) group = g_ptr_array_new();
-		g_ptr_array_add(group, &all[first]);
-		for (guint reached = 0; reached < group->len; reached++) {
-			for (guint i = first + 1; i < moves->len; i++) {
-				if (!taken[i] && same_step(group->pdata[reached], &all[i])) {
-					taken[i] = true;
-					g_ptr_array_add(group, &all[i]);
-				}
-			}
-		}
+		g_ptr_array_add(group, first);
+		first->grouped = true;
+		for (guint reached = 0; reached < group->len; reached++)
+			take_same(group, group->pdata[reached], index);
 		elect(group);
+		ptr_array_each (Placed, member, group)
+			member->alone = group->len == 1;
 	}
 }
 
@@ -290,7 +337,8 @@ static void join_lead(const GArray *moves, const Placed *placed, GHashTable *pat
 			g_array_append_val(lead->culprits, blame);
 	}
 	Decision decision = regression_own_decision(member);
-	const Regression *cover = decision.who ? NULL : find_account(moves, placed, true);
+	const Regression *cover =
+		decision.who || placed->alone ? NULL : find_account(moves, placed, true);
 	if (!cover && !decision.who)
 		cover = find_accepted_copy(moves, placed, patches);
 	if (cover)
@@ -314,7 +362,7 @@ static GHashTable *load_patches(const GList *lists)
 	return suspects->len ? patch_ids(suspects) : NULL;
 }
 
-bool group_regressions(const GPtrArray *regressions, GError **error)
+bool group_regressions(const Repo *repo, const GPtrArray *regressions, GError **error)
 {
 	g_autoptr(GHashTable) by_series = string_table_owning(g_array_unref);
 	ptr_array_each (Regression, regression, regressions) {
@@ -329,18 +377,20 @@ bool group_regressions(const GPtrArray *regressions, GError **error)
 	for (const GList *list = lists; list; list = list->next)
 		if (((GArray *)list->data)->len > 1)
 			add_ends(ends, list->data);
-	g_autoptr(History) history = ends->len ? history_span(ends, error) : NULL;
-	if (ends->len && !history)
+	g_autoptr(GPtrArray) ranges = ranges_list(repo, ends, error);
+	if (!ranges)
 		return false;
+	void **next = ranges->pdata;
 	for (const GList *list = lists; list; list = list->next)
 		if (((GArray *)list->data)->len > 1)
-			place(list->data, history);
+			next = place(list->data, next);
 	g_autoptr(GHashTable) patches = load_patches(lists);
 	for (const GList *list = lists; list; list = list->next) {
 		GArray *moves = list->data;
 		choose_leads(moves);
+		GHashTable *own_patches = any_accepted(moves) ? patches : NULL;
 		array_each (Placed, placed, moves)
-			join_lead(moves, placed, patches);
+			join_lead(moves, placed, own_patches);
 		g_array_set_size(moves, 0);
 	}
 	return true;
@@ -359,10 +409,10 @@ bool group_find_known(const GPtrArray *regressions, const Move *move, const Regr
 	g_array_append_val(moves, ((Placed){ move }));
 	g_autoptr(GPtrArray) ends = g_ptr_array_new();
 	add_ends(ends, moves);
-	g_autoptr(History) history = history_span(ends, error);
-	if (!history)
+	g_autoptr(GPtrArray) ranges = ranges_list(NULL, ends, error);
+	if (!ranges)
 		return false;
-	place(moves, history);
+	place(moves, ranges->pdata);
 	const Placed *placed = &array_data(Placed, moves)[moves->len - 1];
 	*known = find_account(moves, placed, false);
 	if (*known || !any_accepted(moves))

@@ -14,7 +14,7 @@
  * are surely the same step, if they account for its culprits or, without any, for its size.
  * Failing that, it is covered by the acceptance of the same patches on other commits.
  */
-bool group_regressions(const GPtrArray *regressions, GError **error);
+bool group_regressions(const Repo *repo, const GPtrArray *regressions, GError **error);
 
 /* Sets `*known` to one of the grouped `regressions` if they account for `move`, else to NULL. */
 bool group_find_known(const GPtrArray *regressions, const Move *move, const Regression **known,

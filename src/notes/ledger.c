@@ -109,7 +109,7 @@ Ledger *ledger_load(Store *store, GError **error)
 	if (!store_read(store, NOTES_REGRESSIONS, NULL, NULL, collect, ledger->events, error))
 		return NULL;
 	fold(ledger);
-	if (!group_regressions(ledger->all, error))
+	if (!group_regressions(store_repo(store), ledger->all, error))
 		return NULL;
 	for (guint i = ledger->all->len; i--;) {
 		Regression *regression = ledger->all->pdata[i];

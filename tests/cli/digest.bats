@@ -156,6 +156,27 @@ change_at_random() {
 	lacks "$(ls .git/crucible)" digest
 }
 
+@test "remembered ranges group regressions as history does, even when the file is damaged" {
+	levels 2100x100
+	local series rev
+	for series in a/b a/c; do
+		git crucible add $series 100 --unit B --rev c0
+		git crucible add $series 200 --rev c3
+		git crucible add $series 300 --rev c2090
+		for rev in c2080 c2085; do git crucible add $series "${rev#c}0" --rev $rev; done
+	done
+	rm -f .git/crucible/ranges
+	crucible 0 regressions --json
+	local plain=$output
+	json 'map(.same_as | length) | max > 0' true
+	[ -s .git/crucible/ranges ]
+	crucible 0 regressions --json
+	same "$output" "$plain"
+	sed -i "s/$(id c2080)/$(id c2)/g" .git/crucible/ranges
+	crucible 0 regressions --json
+	same "$output" "$plain"
+}
+
 # Makes git think that there are thousands of loose objects: it looks only at the ids 17...
 crowd() {
 	python3 -c '

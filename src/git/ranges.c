@@ -1,0 +1,123 @@
+#include "git/ranges.h"
+
+#include <string.h>
+
+#include "base/containers.h"
+#include "git/history.h"
+
+/* A walk of fewer commits is as quick as the file. */
+#define LONG_WALK 2000
+
+/* The file is a checksum, and then by turns a line "BASE..TIP" and a line of ids. */
+#define CHECKSUM G_CHECKSUM_MD5
+
+/* NULL where ancestry is not only what the commits themselves say. */
+static char *memory_path(const Repo *repo)
+{
+	if (!repo || repo->shallow || g_getenv("GIT_GRAFT_FILE"))
+		return NULL;
+	g_autofree char *grafts = g_build_filename(repo->common_dir, "info", "grafts", NULL);
+	return g_file_test(grafts, G_FILE_TEST_EXISTS)
+		       ? NULL
+		       : g_build_filename(repo->state_dir, "ranges", NULL);
+}
+
+static GHashTable *recall(const char *path)
+{
+	GHashTable *known = string_table_owning(g_free);
+	g_autofree char *text = path ? files_read(path) : NULL;
+	char *body = text ? strchr(text, '\n') : NULL;
+	g_autofree char *sum = body ? g_compute_checksum_for_string(CHECKSUM, ++body, -1) : NULL;
+	if (!sum || !g_str_has_prefix(text, sum))
+		return known;
+	for (char *name; (name = strsep(&body, "\n")) && body;)
+		g_hash_table_insert(known, g_strdup(name), g_strdup(strsep(&body, "\n")));
+	return known;
+}
+
+/* Writers that meet leave one's file, or one that fails its checksum. */
+static void remember(const Repo *repo, const char *path, GHashTable *known)
+{
+	g_autoptr(GString) text = g_string_new("");
+	GHashTableIter iter;
+	void *name, *ids;
+	for (g_hash_table_iter_init(&iter, known); g_hash_table_iter_next(&iter, &name, &ids);)
+		g_string_append_printf(text, "%s\n%s\n", (char *)name, (char *)ids);
+	g_autofree char *sum = g_compute_checksum_for_string(CHECKSUM, text->str, -1);
+	g_string_prepend(g_string_prepend_c(text, '\n'), sum);
+	if (files_make_directory(repo->state_dir, 0777, NULL))
+		files_write(path, text->str, NULL);
+}
+
+static char *range_name(void *const *pair)
+{
+	return g_strconcat(pair[0], "..", pair[1], NULL);
+}
+
+/* Adds the ranges of `ends` to `known`. False after an error. */
+static bool work_out(GHashTable *known, const GPtrArray *ends, bool *took_long, GError **error)
+{
+	g_autoptr(History) history = history_span(ends, error);
+	if (!history)
+		return false;
+	for (guint i = 0; i < ends->len; i += 2) {
+		int base = history_node(history, ends->pdata[i]);
+		int tip = history_node(history, ends->pdata[i + 1]);
+		if (base == NO_NODE || tip == NO_NODE)
+			continue;
+		g_autoptr(GArray) nodes = graph_range(history->graph, base, tip);
+		GString *ids = g_string_new("");
+		array_each (int, node, nodes)
+			g_string_append(ids->len ? g_string_append_c(ids, ' ') : ids,
+					history_id(history, *node));
+		g_hash_table_insert(known, range_name(ends->pdata + i), g_string_free(ids, FALSE));
+	}
+	*took_long = history->graph->count >= LONG_WALK;
+	return true;
+}
+
+/*
+ * Of the ranges in `known`, forgets those of `ends` whose commits git has since pruned. Returns the
+ * ends that are left to be worked out.
+ */
+static GPtrArray *find_unknown(GHashTable *known, const GPtrArray *ends, GError **error)
+{
+	g_autoptr(GPtrArray) present = history_present(ends, error);
+	if (!present)
+		return NULL;
+	g_autoptr(GHashTable) here = string_table_new(NULL);
+	ptr_array_each (char, commit, present)
+		g_hash_table_add(here, commit);
+	GPtrArray *unknown = g_ptr_array_new();
+	for (void **pair = ends->pdata; pair < ends->pdata + ends->len; pair += 2) {
+		g_autofree char *name = range_name(pair);
+		if (!g_hash_table_contains(here, pair[0]) ||
+		    !g_hash_table_contains(here, pair[1])) {
+			g_hash_table_remove(known, name);
+		} else if (!g_hash_table_contains(known, name)) {
+			g_ptr_array_add(unknown, pair[0]);
+			g_ptr_array_add(unknown, pair[1]);
+		}
+	}
+	return unknown;
+}
+
+GPtrArray *ranges_list(const Repo *repo, const GPtrArray *ends, GError **error)
+{
+	g_autofree char *path = ends->len ? memory_path(repo) : NULL;
+	g_autoptr(GHashTable) known = recall(path);
+	bool has_file = g_hash_table_size(known), took_long = false;
+	g_autoptr(GPtrArray) unknown =
+		has_file ? find_unknown(known, ends, error) : g_ptr_array_ref((GPtrArray *)ends);
+	if (!unknown || (unknown->len && !work_out(known, unknown, &took_long, error)))
+		return NULL;
+	if (path && unknown->len && (has_file || took_long))
+		remember(repo, path, known);
+	GPtrArray *ranges = ptr_array_owning(g_strfreev);
+	for (guint i = 0; i < ends->len; i += 2) {
+		g_autofree char *name = range_name(ends->pdata + i);
+		const char *ids = g_hash_table_lookup(known, name);
+		g_ptr_array_add(ranges, g_strsplit(ids ? ids : "", " ", -1));
+	}
+	return ranges;
+}
