@@ -1,0 +1,117 @@
+#!/usr/bin/env bats
+# shellcheck disable=SC2154 # helpers set the variables
+# A disk, a repository or a clock that misbehaves.
+
+load ../cli/helpers
+load ../cli/services
+
+values() {
+	git crucible log "$1" --json | jq -c '.[0].samples | sort'
+}
+
+# apart FUNCTION: runs it where it may mount file systems that nobody else sees.
+apart() {
+	unshare -rm true || skip 'this system allows no mount namespace'
+	unshare -rm bash -ec "$(declare -f "$1" crucible same says json values id); $1"
+}
+
+on_small_disk() {
+	mkdir "$T/disk"
+	mount -t tmpfs -o size=2m none "$T/disk"
+	cp -a . "$T/disk/repo"
+	cd "$T/disk/repo"
+	export XDG_CACHE_HOME=$T/disk/cache
+	local pages status count=1
+	# From no room at all, a page at a time, until a hunt fits.
+	for ((pages = 0; pages < 400; pages++)); do
+		cat /dev/zero >"$T/disk/filler" 2>/dev/null || truncate -s -$((pages * 4096)) "$T/disk/filler"
+		status=0
+		git crucible bisect app/size --good c0 --json >"$T/hunt" || status=$?
+		! git crucible add a/b 1 || count=$((count + 1))
+		rm "$T/disk/filler"
+		git fsck --strict --no-dangling
+		[ "$(values a/b | jq length)" -ge $count ]
+		[ $status -ne 0 ] || break
+		same "status $status" 'status 3'
+	done
+	output=$(<"$T/hunt")
+	json '[.culprits[].commit]' "[\"$(id c2)\"]"
+	[ $pages -gt 0 ]
+}
+
+@test "a full disk loses nothing, and blames no commit" {
+	levels 100 100 200 200
+	configure
+	crucible 0 add a/b 1
+	apart on_small_disk
+}
+
+when_read_only() {
+	mount --bind -o ro "$T/repo" "$T/repo"
+	cd "$T/repo"
+	local command
+	for command in log show regressions jobs export 'annotate c0..c1'; do
+		# shellcheck disable=SC2086 # a list of words
+		crucible 0 $command
+	done
+	for command in 'add a/b 2' run 'retract a/b' 'bisect app/size --good c0 --detach'; do
+		# shellcheck disable=SC2086 # a list of words
+		crucible 3 $command
+		says 'Read-only file system'
+	done
+}
+
+@test "a read-only repository can be read, and a write names the cause" {
+	levels 100 200
+	configure
+	crucible 0 bisect --good c0
+	crucible 0 add a/b 1
+	apart when_read_only
+	crucible 0 add a/b 3
+	same "$(values a/b)" '[1,3]'
+}
+
+@test "stale locks of git's do not stop a hunt, and one that stops a sync is named" {
+	levels 100 100 200
+	configure
+	git clone -q --bare . "$T/remote"
+	git remote add origin "$T/remote"
+	crucible 0 run --rev c0
+	crucible 0 sync
+	touch .git/{index,HEAD,config,packed-refs,shallow}.lock
+	local folder
+	for folder in "$T"/cache/git-crucible/*/*.git; do touch "$folder"/{index,HEAD}.lock; done
+	crucible 0 bisect --good c0 --json
+	culprits c2
+	touch "$T/remote/refs/notes/crucible/measurements.lock"
+	crucible 3 sync
+	says measurements.lock
+	rm "$T/remote/refs/notes/crucible/measurements.lock"
+	crucible 0 sync
+}
+
+# at SECONDS STATUS ARGUMENT...: as `crucible`, with the clock off by so much.
+at() {
+	FAULT_CLOCK=$1 LD_PRELOAD=$FAULT_SHIM crucible "${@:2}"
+}
+
+YEAR=31536000
+
+@test "a clock that jumps changes no decision and no hunt" {
+	levels 100 100 200 200
+	configure
+	at $YEAR 0 run --rev c0
+	[ "$(git log -1 --format=%ct refs/notes/crucible/measurements)" -gt $(($(date +%s) + YEAR / 2)) ]
+	at -$YEAR 0 run
+	local regression
+	regression=$(first_regression)
+	at $YEAR 0 resolve "$regression" -m ahead
+	at -$YEAR 0 reopen "$regression" -m behind
+	crucible 0 regressions --json
+	json 'map([.state, .reopened.why, .culprits[].commit])' "[[\"open\",\"behind\",\"$(id c2)\"]]"
+	at $YEAR 0 add a/b 1
+	crucible 0 retract a/b
+	at -$YEAR 0 add a/b 2
+	same "$(values a/b)" '[2]'
+	git fsck --strict
+}
