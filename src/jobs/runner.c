@@ -298,17 +298,36 @@ const char *runner_cpu(const Runner *runner)
 	return runner->cpu ? runner->cpu : machine_cpu();
 }
 
+/* The latest record of an exact number stands, so that must be ours even if a clock was ahead. */
+static void date_after(cJSON *record, const Measurement *earlier)
+{
+	if (!earlier || strcmp(earlier->time, json_get_string(record, "time", "")) < 0)
+		return;
+	g_autoptr(GDateTime) then = g_date_time_new_from_iso8601(earlier->time, NULL);
+	g_autofree char *later = then ? text_time_at((double)g_date_time_to_unix(then) + 1) : NULL;
+	if (later)
+		cJSON_ReplaceItemInObjectCaseSensitive(record, "time", json_string(later));
+}
+
 bool runner_record(Runner *runner, const char *message, GError **error)
 {
-	const char *cpu = runner->waiting->len ? runner_cpu(runner) : NULL;
+	Store *store = runner->session->store;
+	const char *cpu = runner->waiting->len ? runner_cpu(runner) : NULL, *commit = NULL;
+	g_autoptr(GPtrArray) stored = NULL;
 	ptr_array_each (const Waiting, waiting, runner->waiting) {
 		const Subject *subject = waiting->subject;
-		measurement_add(runner->session->store, waiting->commit,
-				&(Measurement){ subject->series, cpu, subject->summary->aggregate,
-						subject->exact, waiting->samples });
+		if (g_strcmp0(commit, waiting->commit) != 0) {
+			commit = waiting->commit;
+			g_clear_pointer(&stored, g_ptr_array_unref);
+			stored = measurements_read(store, commit, NULL, NULL);
+		}
+		Measurement taken = { subject->series, cpu, subject->summary->aggregate,
+				      subject->exact, waiting->samples };
+		date_after(measurement_add(store, commit, &taken),
+			   measurements_find(stored, &subject->series, true));
 	}
 	g_ptr_array_set_size(runner->waiting, 0);
-	bool recorded = store_commit(runner->session->store, message, error);
+	bool recorded = store_commit(store, message, error);
 	runner->recorded_at = clock_seconds();
 	return recorded;
 }

@@ -115,3 +115,16 @@ YEAR=31536000
 	same "$(values a/b)" '[2]'
 	git fsck --strict
 }
+
+@test "a value that is measured again after the clock went back replaces the old one" {
+	levels 100
+	configure
+	echo 100 >"$T/size"
+	git config -f .crucible experiment.app.build "xargs -a $T/size truncate app -s"
+	at $YEAR 0 run
+	echo 200 >"$T/size"
+	crucible 0 gc
+	crucible 0 run
+	crucible 0 log --json
+	json '.[0].value' 200
+}
