@@ -108,11 +108,13 @@ static Standing standing_load(const Outbox *outbox)
 	g_autoptr(cJSON) json = json_parse(text, strlen(text));
 	if (strcmp(json_get_string(json, "address", ""), address) != 0)
 		return (Standing){ 0 };
+	/* Once the clock has gone back, its times would be due as much too late. */
+	const cJSON *times = json_get_number(json, "saved_at", 0) <= http_now() ? json : NULL;
 	return (Standing){ json_get_count(json, "failures"),
 			   json_get_bool(json, "gone"),
-			   json_get_number(json, "retry_at", 0),
-			   json_get_number(json, "allowed_at", 0),
-			   json_get_number(json, "rested_at", 0),
+			   json_get_number(times, "retry_at", 0),
+			   json_get_number(times, "allowed_at", 0),
+			   json_get_number(times, "rested_at", 0),
 			   g_strdup(json_get_string(json, "failure", NULL)) };
 }
 
@@ -124,6 +126,7 @@ static bool standing_save(const Outbox *outbox, const Standing *standing, GError
 	json_put_string(json, "address", address);
 	json_put_number(json, "failures", standing->failures);
 	json_put_bool(json, "gone", standing->gone);
+	json_put_number(json, "saved_at", http_now());
 	json_put_number(json, "retry_at", standing->retry_at);
 	json_put_number(json, "allowed_at", standing->allowed_at);
 	json_put_number(json, "rested_at", standing->rested_at);

@@ -128,3 +128,17 @@ YEAR=31536000
 	crucible 0 log --json
 	json '.[0].value' 200
 }
+
+@test "an event that failed while the clock was ahead is sent once it is right" {
+	levels 1
+	BATS_TEST_DIRNAME=$BATS_TEST_DIRNAME/../cli serve
+	git config crucible.webhook.own.url "$URL/own"
+	mkdir -p .git/crucible/webhooks/own
+	# With this held, no sender starts in the background.
+	exec {sender}>.git/crucible/webhooks/own/sender && flock "$sender"
+	crucible 0 add a/b 1
+	faults 'POST own 500'
+	at $YEAR 3 webhook flush
+	crucible 0 webhook flush
+	same "$(requests 'map(.status)')" '[500,200]'
+}
