@@ -1,13 +1,11 @@
 /* A libFuzzer target for the reader that $FUZZ_FORMAT names. It checks what report.h promises. */
-#include <stdint.h>
 #include <string.h>
 
 #include "base/containers.h"
 #include "base/text.h"
 #include "formats/records.h"
 #include "formats/report.h"
-
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
+#include "fuzz.h"
 
 static void check_result(const Result *result)
 {
