@@ -62,7 +62,8 @@ Rating *network_rate(const Link *links, int link_count, int players)
 	Rating *ratings = g_new0(Rating, players);
 	for (int i = 0; i < players; i++)
 		nodes[i].ties = array_new(Tie);
-	for (const Link *link = links; link < links + link_count; link++) {
+	for (int i = 0; i < link_count; i++) {
+		const Link *link = &links[i];
 		tie_between(nodes, link->first, link->second)->weight += 1 / link->variance;
 		nodes[link->first].pull += link->lead / link->variance;
 		nodes[link->second].pull -= link->lead / link->variance;
