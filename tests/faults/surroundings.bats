@@ -19,7 +19,7 @@ on_small_disk() {
 	mkdir "$T/disk"
 	mount -t tmpfs -o size=2m none "$T/disk"
 	cp -a . "$T/disk/repo"
-	cd "$T/disk/repo"
+	cd "$T/disk/repo" || return
 	export XDG_CACHE_HOME=$T/disk/cache
 	local pages status count=1
 	# From no room at all, a page at a time, until a hunt fits.
@@ -48,7 +48,7 @@ on_small_disk() {
 
 when_read_only() {
 	mount --bind -o ro "$T/repo" "$T/repo"
-	cd "$T/repo"
+	cd "$T/repo" || return
 	local command
 	for command in log show regressions jobs export 'annotate c0..c1'; do
 		# shellcheck disable=SC2086 # a list of words

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# shellcheck disable=SC2154 # helpers set the variables
+# shellcheck disable=SC2016,SC2154 # literal dollars; helpers set the variables
 # Each command is spoiled at its first step, then at its second, and so on until it has no more.
 
 load ../cli/helpers
@@ -34,7 +34,9 @@ sweep() {
 		"$check"
 		same "$(git fsck --strict --no-dangling 2>&1 | grep -v '^notice')" ''
 		git -C "$T/remote" fsck --strict --no-dangling 2>/dev/null
-		cd "$T" && eventually rm -rf repo remote cache && cp -a saved/* . && cd repo
+		eventually rm -rf "$T"/{repo,remote,cache}
+		cp -a "$T"/saved/* "$T"
+		cd "$T/repo" || return
 	done
 	same "$spoiled" 0
 	[ $at -gt 5 ]
@@ -56,7 +58,6 @@ sweep_record() {
 check_record() {
 	crucible 0 add a/b 200
 	crucible 0 log --json
-	# shellcheck disable=SC2016 # jq's variable
 	holds 'map(.samples) | . == [[200, 200], [100]] or (. == [[200], [100]] and ($acknowledged | not))'
 	same "$(regression_count)" 1
 }
@@ -133,7 +134,6 @@ queue_is_empty() {
 check_queue() {
 	eventually queue_is_empty
 	crucible 0 jobs --json
-	# shellcheck disable=SC2016 # jq's variable
 	holds 'map(select(.command[0] == "bisect")) |
 		if $acknowledged then length == 1 and (.[0] | .state == "done" or .failure) else length <= 1 end'
 	case $(jq -r 'map(select(.command[0] == "bisect"))[0].state' <<<"$output") in
