@@ -11,11 +11,11 @@ packed() {
 	rm -rf "$T/checkout"
 }
 
-is_blamed() {
-	[ "$(git crucible regressions --json | jq -r '.[].culprits[].commit')" = "$(id "$1")" ]
+has_regressed() {
+	[ "$(regression_count)" = 1 ]
 }
 
-# works_in PREFIX: a commit that regresses is measured and blamed through the hooks.
+# works_in PREFIX: a commit that regresses is noticed by the hooks, and a hunt blames it.
 works_in() {
 	PATH=$1/bin:$PATH
 	same "$(command -v git-crucible)" "$1/bin/git-crucible"
@@ -25,7 +25,9 @@ works_in() {
 	grow a 1 && grow payload 5000 culprit
 	crucible 0 hook install
 	grow b 1
-	eventually is_blamed culprit
+	eventually has_regressed
+	crucible 0 bisect "$(first_regression)" --json
+	culprits culprit
 	eventually flock -n .git/crucible/locks/worker true
 	same "$("$1/share/git-crucible/complete" resolve '')" "$(first_regression)"
 }
