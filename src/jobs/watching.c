@@ -38,6 +38,7 @@ typedef struct {
 	double retry_at;
 	bool unscanned;  /* a value has been put in among later ones */
 	GError *trouble; /* the latest */
+	double work_at;  /* no worker starts sooner, after one that gave up */
 } Watch;
 
 /* Takes `failure`, which may be NULL. One that lasts is said once. */
@@ -160,9 +161,20 @@ static void end_worker(Watch *watch)
 
 static bool tend_worker(Watch *watch, GError **error)
 {
-	if (watch->worker.pid && resident_has_exited(&watch->worker, &(ProcessResult){ 0 }))
+	ProcessResult result = { 0 };
+	if (watch->worker.pid && resident_has_exited(&watch->worker, &result))
 		end_worker(watch);
-	if (watch->worker.pid || !watch->tickets->len || worker_is_running(watch->session->repo))
+	if (result.exit_code > 0) {
+		GError *failure = NULL;
+		error_set(watch->request->once ? error : &failure, ERROR_SYSTEM,
+			  "the worker gave up; 'git crucible " WORKER_COMMAND "' shows why");
+		if (watch->request->once)
+			return false;
+		put_up_with(watch, failure);
+		watch->work_at = watch->fetch_at;
+	}
+	if (watch->worker.pid || !watch->tickets->len || clock_seconds() < watch->work_at ||
+	    worker_is_running(watch->session->repo))
 		return true;
 	g_auto(GStrv) argv = machine_own_command(GIT_ARGS(WORKER_COMMAND, WORKER_QUIET));
 	return resident_start(&watch->worker, &(Process){ (const char *const *)argv }, error);

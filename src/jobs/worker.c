@@ -35,6 +35,7 @@ typedef struct {
 	int slot_count, monitor;
 	GArray *slots;
 	GHashTable *deaths; /* ticket to a count */
+	GError *broken;     /* a job's end could not be recorded, so no more are started */
 } Worker;
 
 int worker_slots(Repo *repo, const char *setting, int usual, GError **error)
@@ -60,7 +61,7 @@ static char **environment(const Repo *repo, const char *dir, const char *git_dir
 	return g_environ_setenv(env, "GIT_TERMINAL_PROMPT", "0", TRUE);
 }
 
-static void fail(const Worker *worker, const char *ticket, const char *why)
+static void fail(Worker *worker, const char *ticket, const char *why)
 {
 	g_autoptr(Job) job = job_load(worker->repo, ticket_job(ticket), NULL);
 	if (job && job->state == JOB_QUEUED) {
@@ -68,7 +69,9 @@ static void fail(const Worker *worker, const char *ticket, const char *why)
 		job->blameless = true;
 		g_free(job->failure);
 		job->failure = g_strdup(why);
-		job_save(job, false, NULL);
+		/* Without its ticket, it would pass for one that a person has cancelled. */
+		if (!job_save(job, false, worker->broken ? NULL : &worker->broken))
+			return;
 	}
 	queue_remove(worker->repo, ticket);
 }
@@ -108,7 +111,7 @@ static void fill_slots(Worker *worker)
 			busy += !slot->deadline;
 			started |= !strcmp(slot->ticket, ticket);
 		}
-		if (busy >= worker->slot_count)
+		if (busy >= worker->slot_count || worker->broken)
 			return;
 		if (!started)
 			start(worker, ticket);
@@ -208,7 +211,7 @@ bool worker_run(Repo *repo, GError **error)
 		return false;
 	interrupt_defer();
 	/* A worker that started while we were leaving has found the lock taken, and left too. */
-	for (bool waiting = true; waiting && interrupt_check(NULL);) {
+	for (bool waiting = true; waiting && !worker.broken && interrupt_check(NULL);) {
 		Lock *lock = take_office(repo);
 		if (!lock)
 			break;
@@ -218,7 +221,9 @@ bool worker_run(Repo *repo, GError **error)
 		waiting = tickets->len > 0;
 	}
 	close(worker.monitor);
-	return true;
+	if (worker.broken)
+		g_propagate_prefixed_error(error, worker.broken, "the jobs stay queued: ");
+	return !worker.broken;
 }
 
 bool worker_is_running(const Repo *repo)

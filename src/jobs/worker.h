@@ -11,7 +11,10 @@
 /* `setting`, or else `crucible.jobs`, or else `usual`; 0 with an error if it makes no sense. */
 int worker_slots(Repo *repo, const char *setting, int usual, GError **error);
 
-/* Empties the queue, unless another worker is at it. If interrupted, its jobs stay queued. */
+/*
+ * Empties the queue, unless another worker is at it. If interrupted, or unable to record how a job
+ * ended, it leaves its jobs queued.
+ */
 bool worker_run(Repo *repo, GError **error);
 
 /* Starts a worker that outlives us, and that leaves at once if it is not needed. */

@@ -142,3 +142,26 @@ YEAR=31536000
 	crucible 0 webhook flush
 	same "$(requests 'map(.status)')" '[500,200]'
 }
+
+@test "on a full disk, jobs stay queued and watch does not spin" {
+	levels 100 200
+	configure 'bisect = false'
+	crucible 0 watch --once
+	flock .git/crucible/locks/worker sh -c 'git crucible bisect app/size --good c0 --detach && sleep 2'
+	: >"$T/steps"
+	local full=(env FAULT=full FAULT_AT=1 FAULT_COUNT="$T/steps" LD_PRELOAD="$FAULT_SHIM" git-crucible)
+	run "${full[@]}" work
+	same "$status" 3
+	prints 'No space left'
+	run timeout 20 "${full[@]}" watch --once
+	same "$status" 3
+	prints 'the worker gave up'
+	local once
+	once=$(wc -c <"$T/steps")
+	run timeout 3 "${full[@]}" watch
+	same "$status" 124
+	[ "$(wc -c <"$T/steps")" -le $((2 * once)) ]
+	crucible 0 work
+	crucible 0 regressions --json
+	json 'map(.culprits[].commit)' "[\"$(id c1)\"]"
+}
