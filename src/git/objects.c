@@ -3,18 +3,27 @@
 #include <git2.h>
 #include <string.h>
 
+#include "base/containers.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "git/pack.h"
 #include "git/plumbing.h"
 
 #define MOST_LOOSE 100 /* objects for one commit; the rest go into a pack */
+#define MOST_RESCUES 5 /* `git prune` may also take the index that is being written */
+
+typedef struct {
+	ObjectType type;
+	GString *content;
+	ObjectId id;
+} Loose;
 
 struct Objects {
 	size_t digits;
 	git_odb *odb; /* or else: */
 	Plumbing *plumbing;
-	const char *directory;
+	const char *directory, *common_dir;
+	GArray *loose; /* Loose: written since objects_secure() */
 	size_t bytes_read;
 	size_t written; /* since the last commit */
 	Pack *pack;     /* those that are not on disk yet, or NULL */
@@ -51,22 +60,31 @@ GThread *objects_warm_up(void)
 	return g_thread_new("libgit2", warm_up, NULL);
 }
 
+static void loose_clear(void *loose)
+{
+	g_string_free(((Loose *)loose)->content, TRUE);
+}
+
 Objects *objects_open(const Repo *repo, GError **error)
 {
-	g_autofree Objects *objects = g_new0(Objects, 1);
+	Objects *objects = g_new0(Objects, 1);
+	objects->loose = array_new(Loose);
+	g_array_set_clear_func(objects->loose, loose_clear);
+	objects->common_dir = repo->common_dir;
 	objects->digits = repo->sha256 ? ID_DIGITS : GIT_OID_HEXSZ;
 	objects->directory = repo->objects_dir;
 	if (repo->sha256) {
 		objects->plumbing = plumbing_new();
-		return g_steal_pointer(&objects);
+		return objects;
 	}
 	objects_start_library();
 	git_libgit2_opts(GIT_OPT_ENABLE_FSYNC_GITDIR, 1);
 	/* zlib's checksum already covers what is read, and hashing it again doubles the time. */
 	git_libgit2_opts(GIT_OPT_ENABLE_STRICT_HASH_VERIFICATION, 0);
 	if (!git_odb_open(&objects->odb, repo->objects_dir))
-		return g_steal_pointer(&objects);
+		return objects;
 	error_set(error, ERROR_SYSTEM, "cannot open '%s': %s", repo->objects_dir, last_error());
+	objects_free(objects);
 	return NULL;
 }
 
@@ -77,6 +95,7 @@ void objects_free(Objects *objects)
 	git_odb_free(objects->odb);
 	plumbing_free(objects->plumbing);
 	pack_free(objects->pack);
+	g_array_unref(objects->loose);
 	g_free(objects);
 }
 
@@ -160,13 +179,43 @@ bool objects_write(Objects *objects, ObjectType type, const GString *content, Ob
 		pack_add(objects->pack, type, content, id);
 		return true;
 	}
-	return (flush_pack(objects, &failure) &&
-		(objects->odb ? library_write(objects->odb, type, content, id, &failure)
-			      : plumbing_write(objects->plumbing, type, content, id, &failure))) ||
-	       error_fail(
-		       error, ERROR_SYSTEM,
-		       "cannot write to the repository: %s\ncheck its permissions and free space",
-		       failure->message);
+	if (!flush_pack(objects, &failure) ||
+	    !(objects->odb ? library_write(objects->odb, type, content, id, &failure)
+			   : plumbing_write(objects->plumbing, type, content, id, &failure)))
+		return error_fail(
+			error, ERROR_SYSTEM,
+			"cannot write to the repository: %s\ncheck its permissions and free space",
+			failure->message);
+	Loose loose = { type, g_string_new_len(content->str, (gssize)content->len), *id };
+	g_array_append_val(objects->loose, loose);
+	return true;
+}
+
+/* In this order: a gc that has ended by now has done all its harm. */
+static bool is_in_danger(const Objects *objects)
+{
+	g_autofree char *gc = g_build_filename(objects->common_dir, "gc.pid", NULL);
+	bool danger = objects->loose->len && g_file_test(gc, G_FILE_TEST_EXISTS);
+	array_each (Loose, loose, objects->loose) {
+		g_autofree char *path = g_strdup_printf("%s/%.2s/%s", objects->directory,
+							loose->id.hex, loose->id.hex + 2);
+		danger = danger || !g_file_test(path, G_FILE_TEST_EXISTS);
+	}
+	return danger;
+}
+
+bool objects_secure(Objects *objects, GError **error)
+{
+	bool safe = !is_in_danger(objects);
+	for (int attempt = 1; !safe && attempt <= MOST_RESCUES; attempt++) {
+		Pack *pack = pack_new(objects->digits);
+		array_each (Loose, loose, objects->loose)
+			pack_add(pack, loose->type, loose->content, &loose->id);
+		safe = pack_write(pack, objects->directory, attempt == MOST_RESCUES ? error : NULL);
+		pack_free(pack);
+	}
+	g_array_set_size(objects->loose, 0);
+	return safe;
 }
 
 bool id_is_valid(const char *text)

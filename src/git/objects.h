@@ -41,6 +41,13 @@ size_t objects_bytes_read(const Objects *objects);
 bool objects_write(Objects *objects, ObjectType type, const GString *content, ObjectId *id,
 		   GError **error);
 
+/*
+ * Call it once a ref reaches the objects written since the last call. A `git gc --prune=now` that
+ * began earlier takes them for garbage, so if there is a sign of one they are written again,
+ * packed.
+ */
+bool objects_secure(Objects *objects, GError **error);
+
 /* Whether `text` has the form of a full id. */
 bool id_is_valid(const char *text);
 

@@ -331,7 +331,7 @@ static bool try_update(Store *store, const Update *update, GError **error)
 		return false;
 	store->has_written |= moves->len > 0;
 	memcpy(store->tips, next, sizeof next);
-	return true;
+	return !moves->len || objects_secure(store->objects, error);
 }
 
 /* Catches up with other writers. False if there were none, so that trying again is no use. */
