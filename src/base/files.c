@@ -74,6 +74,13 @@ bool files_write(const char *path, const char *text, GError **error)
 	return files_write_bytes(path, text, strlen(text), error);
 }
 
+bool files_redirect(const char *path, const char *text, bool append, GError **error)
+{
+	FILE *file = fopen(path, append ? "ae" : "we");
+	bool written = file && fputs(text, file) >= 0;
+	return (file && !fclose(file) && written) || error_fail_errno(error, "write to", path);
+}
+
 char *files_read(const char *path)
 {
 	char *text = NULL;

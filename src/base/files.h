@@ -24,6 +24,10 @@ bool files_make_directory(const char *path, int mode, GError **error);
 bool files_write(const char *path, const char *text, GError **error);
 bool files_write_bytes(const char *path, const char *bytes, size_t length, GError **error);
 
+/* As the shell's `>` or `>>`, for a path that the user names: it may be a link, a pipe or a device.
+ */
+bool files_redirect(const char *path, const char *text, bool append, GError **error);
+
 /* A small file's text, or "" if it cannot be read. The caller frees it. */
 char *files_read(const char *path);
 

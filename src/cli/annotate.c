@@ -119,9 +119,8 @@ static bool append_summary(const Review *review, const char *label, GError **err
 		return error_fail(error, ERROR_INPUT, "the job summary of this step is full");
 	g_autofree char *text =
 		markdown_render(review, label, SUMMARY_BYTES - (size_t)status.st_size - 1);
-	FILE *file = fopen(path, "ae");
-	bool written = file && fprintf(file, "\n%s", text) >= 0;
-	return (file && !fclose(file) && written) || error_fail_errno(error, "write to", path);
+	g_autofree char *apart = g_strconcat("\n", text, NULL);
+	return files_redirect(path, apart, true, error);
 }
 
 static void print_review(Cli *cli, const Wish *wish, const Review *review)

@@ -3,14 +3,14 @@
 #include "base/containers.h"
 #include "base/text.h"
 #include "cli/present.h"
+#include "jobs/journal.h"
 #include "view/reasons.h"
 
-static const char *describe_finding(Output *out, const Regression *lead)
+static const char *describe_finding(Cli *cli, const Regression *lead)
 {
+	Output *out = &cli->out;
 	const HuntRecord *hunt = regression_group_hunt(lead);
-	const char *state = !hunt                         ? NULL
-			    : hunt->state == HUNT_RUNNING ? "unfinished"
-							  : hunt_state_names[hunt->state];
+	const char *state = hunt ? journal_state_name(cli->session.repo, hunt) : NULL;
 	if (!lead->culprits->len)
 		return hunt ? out_keep(out, g_strconcat("hunt: ", state, NULL)) : "not hunted";
 	GString *text = g_string_append(g_string_new("culprit"), text_plural(lead->culprits->len));
@@ -22,9 +22,9 @@ static const char *describe_finding(Output *out, const Regression *lead)
 }
 
 /* Only the first of a group gives the range and the finding. */
-static void add_row(Output *out, Table *table, const Regression *lead, bool first,
-		    bool with_platform)
+static void add_row(Cli *cli, Table *table, const Regression *lead, bool first, bool with_platform)
 {
+	Output *out = &cli->out;
 	const Move *move = &lead->move;
 	bool resolved = lead->decision.resolved;
 	table_cell(table, STYLE_ID, "%s", lead->id);
@@ -37,11 +37,12 @@ static void add_row(Output *out, Table *table, const Regression *lead, bool firs
 	table_cell(table, first ? STYLE_PLAIN : STYLE_DIM, "%s",
 		   first ? present_range(out, move) : "the same");
 	table_cell(table, lead->culprits->len ? STYLE_PLAIN : STYLE_DIM, "%s",
-		   first ? describe_finding(out, lead) : "");
+		   first ? describe_finding(cli, lead) : "");
 }
 
-static void print_text(Output *out, const GPtrArray *list)
+static void print_text(Cli *cli, const GPtrArray *list)
 {
+	Output *out = &cli->out;
 	bool several_platforms = false;
 	g_autoptr(GPtrArray) groups = ptr_array_owning(g_ptr_array_unref);
 	g_autoptr(GHashTable) by_key = string_table_owning(NULL);
@@ -50,7 +51,7 @@ static void print_text(Output *out, const GPtrArray *list)
 				     ((Regression *)list->pdata[0])->move.series.platform;
 		char *key = g_strconcat(lead->decision.resolved ? "resolved" : "",
 					present_range(out, &lead->move),
-					describe_finding(out, lead), NULL);
+					describe_finding(cli, lead), NULL);
 		GPtrArray *group = g_hash_table_lookup(by_key, key);
 		if (!group)
 			g_ptr_array_add(groups, group = g_ptr_array_new());
@@ -60,7 +61,7 @@ static void print_text(Output *out, const GPtrArray *list)
 	Table table = table_new("lllllll");
 	ptr_array_each (const GPtrArray, group, groups)
 		for (guint i = 0; i < group->len; i++)
-			add_row(out, &table, group->pdata[i], i == 0, several_platforms);
+			add_row(cli, &table, group->pdata[i], i == 0, several_platforms);
 	out->paged = true;
 	out_table(out, "", &table);
 }
@@ -121,7 +122,7 @@ bool cmd_regressions(Cli *cli, GError **error)
 	while (open && list->len && ((Regression *)list->pdata[list->len - 1])->decision.resolved)
 		g_ptr_array_set_size(list, (int)list->len - 1);
 	if (!cli->json) {
-		print_text(&cli->out, list);
+		print_text(cli, list);
 		return print_suspected(cli, ledger, error);
 	}
 	out_json_begin_array(&cli->out);

@@ -20,6 +20,12 @@ bool journal_is_live(const Repo *repo, const HuntRecord *hunt)
 	return lock_is_held(path);
 }
 
+const char *journal_state_name(const Repo *repo, const HuntRecord *hunt)
+{
+	bool left = hunt->state == HUNT_RUNNING && !journal_is_live(repo, hunt);
+	return left ? "unfinished" : hunt_state_names[hunt->state];
+}
+
 static bool same_question(const HuntRecord *hunt, const HuntRecord *wanted)
 {
 	return series_same(&hunt->series, &wanted->series) &&

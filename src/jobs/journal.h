@@ -33,6 +33,9 @@ bool journal_began_here(const Repo *repo, const HuntRecord *hunt);
 /* Whether a live process in this clone is working on the hunt. */
 bool journal_is_live(const Repo *repo, const HuntRecord *hunt);
 
+/* The name of its state, or "unfinished" if it was left running. */
+const char *journal_state_name(const Repo *repo, const HuntRecord *hunt);
+
 /* Begins a sitting of `resumed`, or of a new hunt if that is NULL. The journal takes `record`. */
 bool journal_open(Journal *journal, Runner *runner, const Ledger *ledger, HuntRecord *record,
 		  const HuntRecord *resumed, GError **error);

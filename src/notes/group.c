@@ -8,6 +8,8 @@
 
 /* Each reading of the notes compares these, so an unhunted range must be short. */
 #define MOST_PATCHES_RECORDED 32
+/* The share by which two noisy estimates of one step may well differ. */
+#define ESTIMATES_DIFFER 0.25
 
 /* A move, placed in history. */
 typedef struct {
@@ -15,7 +17,9 @@ typedef struct {
 	Regression *regression; /* NULL if it is not recorded */
 	const GArray *culprits; /* Blame; NULL if it has none */
 	GHashTable *range;      /* the ids of its suspect range, as far as this clone knows them */
-	bool grouped, alone;
+	bool grouped;
+	bool related; /* another move may have one of its causes */
+	enum { NEWS_UNKNOWN, NEWS_NONE, NEWS_SOME } news; /* steps that no other move has */
 } Placed;
 
 static void placed_clear(void *placed)
@@ -283,20 +287,57 @@ static int by_place(const void *a, const void *b)
 	return (x > y) - (x < y);
 }
 
+/* Whether `wide` also holds a step that `other`, with which it shares one, cannot hold. */
+static bool holds_more(const Placed *wide, const Placed *other)
+{
+	if (wide->culprits) {
+		array_each (Blame, blame, wide->culprits)
+			if (!g_hash_table_contains(other->range, blame->commit) &&
+			    !may_be_due_to(other, blame->commit))
+				return true;
+		return false;
+	}
+	const Move *move = wide->move;
+	double shared = accounted(other, wide);
+	double rest = fabs(move->detected.value - move->baseline.value) - shared;
+	return rest > shared * ESTIMATES_DIFFER &&
+	       criterion_reaches(&move->criterion, move->baseline.value, rest) &&
+	       g_hash_table_find(wide->range, is_not_in, other->range);
+}
+
+/* A move that only spans recorded ones, on their own line of history, stands for them all. */
+static bool stands_apart(const GArray *moves, Placed *wide, const Placed *other)
+{
+	if (!holds_more(wide, other))
+		return false;
+	if (!g_hash_table_contains(wide->range, other->move->detected.commit))
+		return true;
+	if (wide->news == NEWS_UNKNOWN)
+		wide->news = find_account(moves, wide, false) ? NEWS_NONE : NEWS_SOME;
+	return wide->news == NEWS_SOME;
+}
+
 /* Adds the moves that are the same step as `placed` and in no group yet, earliest first. */
-static void take_same(GPtrArray *group, const Placed *placed, GHashTable *index)
+static void take_same(GPtrArray *group, const GArray *moves, Placed *placed, GHashTable *index)
 {
 	guint before = group->len;
 	g_autoptr(GPtrArray) commits = causes_of(placed);
 	ptr_array_each (char, commit, commits) {
 		const GPtrArray *same = g_hash_table_lookup(index, commit);
+		bool left = false;
 		for (guint i = 0; same && i < same->len; i++) {
 			Placed *other = same->pdata[i];
-			if (!other->grouped)
+			other->related |= same->len > 1;
+			if (other->grouped)
+				continue;
+			other->grouped = !stands_apart(moves, other, placed) &&
+					 !stands_apart(moves, placed, other);
+			left |= !other->grouped;
+			if (other->grouped)
 				g_ptr_array_add(group, other);
-			other->grouped = true;
 		}
-		g_hash_table_remove(index, commit);
+		if (!left)
+			g_hash_table_remove(index, commit);
 	}
 	qsort(group->pdata + before, group->len - before, sizeof *group->pdata, by_place);
 }
@@ -315,10 +356,8 @@ static void choose_leads(const GArray *moves)
 		g_ptr_array_add(group, first);
 		first->grouped = true;
 		for (guint reached = 0; reached < group->len; reached++)
-			take_same(group, group->pdata[reached], index);
+			take_same(group, moves, group->pdata[reached], index);
 		elect(group);
-		ptr_array_each (Placed, member, group)
-			member->alone = group->len == 1;
 	}
 }
 
@@ -338,7 +377,7 @@ static void join_lead(const GArray *moves, const Placed *placed, GHashTable *pat
 	}
 	Decision decision = regression_own_decision(member);
 	const Regression *cover =
-		decision.who || placed->alone ? NULL : find_account(moves, placed, true);
+		decision.who || !placed->related ? NULL : find_account(moves, placed, true);
 	if (!cover && !decision.who)
 		cover = find_accepted_copy(moves, placed, patches);
 	if (cover)

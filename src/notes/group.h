@@ -1,7 +1,7 @@
 /*
  * One step is one regression. Two of one series and platform are the same step if they share a
  * culprit, if the range of one that has none holds a culprit of the other, or if neither has any
- * and their ranges overlap.
+ * and their ranges overlap. One that holds a further step, outside the other, stands apart.
  */
 #ifndef CRUCIBLE_NOTES_GROUP_H
 #define CRUCIBLE_NOTES_GROUP_H

@@ -103,7 +103,7 @@ Regression *regression_parse(const cJSON *event)
 	Regression *regression = g_new(Regression, 1);
 	*regression = (Regression){ .id = id,
 				    .move = move,
-				    .first_seen = time,
+
 				    .last_seen = time,
 				    .hunts = g_ptr_array_new(),
 				    .decisions = g_ptr_array_new(),

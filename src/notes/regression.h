@@ -34,9 +34,9 @@ typedef struct Regression Regression;
 struct Regression {
 	const char *id;
 	Move move;
-	const char *first_seen, *last_seen; /* times */
-	GPtrArray *hunts;                   /* HuntRecord, latest first, borrowed */
-	GPtrArray *decisions;               /* cJSON, borrowed: those that no other answers */
+	const char *last_seen; /* a time */
+	GPtrArray *hunts;      /* HuntRecord, latest first, borrowed */
+	GPtrArray *decisions;  /* cJSON, borrowed: those that no other answers */
 
 	/* Regressions that are one and the same step form a group. */
 	Regression *lead; /* the one that stands for the group */

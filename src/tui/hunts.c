@@ -1,6 +1,7 @@
 /* The Bisect tab. */
 #include "base/containers.h"
 #include "base/text.h"
+#include "jobs/journal.h"
 #include "tui/page.h"
 #include "tui/phrases.h"
 
@@ -76,7 +77,7 @@ static void row(const Page *page, const void *item, GString *cells)
 		line_cell(cells, job_ink(job), "%s", job_state_names[job->state]);
 	else
 		line_cell(cells, hunt->state == HUNT_FAILED ? INK_BAD : INK_PLAIN, "%s",
-			  phrase_hunt_state(model, hunt));
+			  journal_state_name(model->session->repo, hunt));
 	line_cell(cells, INK_BOLD, "%s", series ? series->name : "");
 	line_cell(cells, INK_PLAIN, "%u", hunt ? hunt->probes->len : 0);
 	if (by_job) {

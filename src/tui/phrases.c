@@ -46,12 +46,6 @@ void cell_change(Model *model, GString *row, const Series *series, double before
 	line_cell(row, worsening > 0 ? INK_BAD : worsening < 0 ? INK_GOOD : INK_DIM, "%s", text);
 }
 
-const char *phrase_hunt_state(const Model *model, const HuntRecord *hunt)
-{
-	bool left = hunt->state == HUNT_RUNNING && !journal_is_live(model->session->repo, hunt);
-	return left ? "unfinished" : hunt_state_names[hunt->state];
-}
-
 Ink verdict_ink(Verdict verdict)
 {
 	return verdict == VERDICT_GOOD ? INK_GOOD : verdict == VERDICT_BAD ? INK_BAD : INK_DIM;
@@ -98,7 +92,7 @@ static void add_hunt(Sheet *sheet, const Model *model, const Regression *regress
 			    job_state_names[hunter->state], hunter->id);
 	else if (hunt)
 		sheet_field(sheet, "hunt", INK_PLAIN, "%s, %u probe%s",
-			    phrase_hunt_state(model, hunt), hunt->probes->len,
+			    journal_state_name(model->session->repo, hunt), hunt->probes->len,
 			    text_plural(hunt->probes->len));
 	else
 		sheet_field(sheet, "hunt", INK_PLAIN, "none yet; b starts one");

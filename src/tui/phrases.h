@@ -19,9 +19,6 @@ const char *phrase_job_news(Model *model, const Job *job);
 /* Adds a cell with the change: relative where that means something, and empty without `before`. */
 void cell_change(Model *model, GString *row, const Series *series, double before, double after);
 
-/* How a hunt stands. One that says it is running, but that no process here runs, is unfinished. */
-const char *phrase_hunt_state(const Model *model, const HuntRecord *hunt);
-
 Ink verdict_ink(Verdict verdict);
 Ink job_ink(const Job *job);
 

@@ -1,6 +1,7 @@
 /* The Regressions tab: the list, and the page of one. */
 #include "base/containers.h"
 #include "base/text.h"
+#include "jobs/journal.h"
 #include "tui/page.h"
 #include "tui/phrases.h"
 
@@ -52,7 +53,8 @@ static void add_finding(const Page *page, const Regression *lead, GString *row)
 		line_cell(row, INK_PLAIN, SHORT_ID " %s", culprit,
 			  model_commit(page->model, culprit)->subject);
 	else if (hunt)
-		line_cell(row, INK_DIM, "hunt: %s", phrase_hunt_state(page->model, hunt));
+		line_cell(row, INK_DIM, "hunt: %s",
+			  journal_state_name(page->model->session->repo, hunt));
 	else
 		line_cell(row, INK_DIM, "not hunted");
 }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "git/history.h"
 #include "git/objects.h"
 #include "jobs/queue.h"
 #include "jobs/worker.h"
@@ -119,6 +120,12 @@ static cJSON *hunt_regression(const Dashboard *dashboard, const char *id, GError
 	const Regression *regression = ledger_find(dashboard->ledger, id, error);
 	if (!regression || !find_summary(dashboard, regression->move.series.name, error))
 		return NULL;
+	if (!dashboard_is_here(dashboard, &regression->move.series)) {
+		error_set(error, ERROR_INPUT,
+			  "%s is of %s; run 'git crucible bisect %s' on such a machine",
+			  regression->id, regression->move.series.platform, regression->id);
+		return NULL;
+	}
 	g_autoptr(Job) active = dashboard_active_job(dashboard, regression->id);
 	return active ? view_job_row(active)
 		      : start(dashboard, GIT_ARGS("bisect", regression->id), PRIORITY_HUNT, error);
@@ -131,6 +138,13 @@ cJSON *action_hunt(Dashboard *dashboard, GHashTable *params, GError **error)
 	Choice choice;
 	if (!read_choice(&choice, dashboard, params, error))
 		return NULL;
+	if (!history_reaches(choice.newer, choice.older)) {
+		error_set(error, ERROR_INPUT,
+			  SHORT_ID " is not an ancestor of " SHORT_ID
+				   "; pick two commits of one branch, or compare these",
+			  choice.older, choice.newer);
+		return NULL;
+	}
 	return start(
 		dashboard,
 		GIT_ARGS("bisect", choice.series, "--good", choice.older, "--bad", choice.newer),

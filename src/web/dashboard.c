@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "jobs/queue.h"
 #include "jobs/sharing.h"
+#include "measure/machine.h"
 #include "view/regressions.h"
 
 #define STAMP_DIGITS 16
@@ -137,6 +138,11 @@ const Summary *dashboard_summary(const Dashboard *dashboard, const char *series)
 		if (summary->experiment && !strcmp(summary->name, series))
 			return summary;
 	return NULL;
+}
+
+bool dashboard_is_here(const Dashboard *dashboard, const Series *series)
+{
+	return series->platform == machine_platform(dashboard->session->repo, NULL);
 }
 
 GPtrArray *dashboard_jobs(const Dashboard *dashboard)

@@ -46,6 +46,9 @@ const Timeline *dashboard_timeline(Dashboard *dashboard, const char *branch, con
 /* The summary of the config that measures the series, or NULL. */
 const Summary *dashboard_summary(const Dashboard *dashboard, const char *series);
 
+/* Whether the series is of this machine's platform. */
+bool dashboard_is_here(const Dashboard *dashboard, const Series *series);
+
 /* As jobs_list() and queue_find_active(), but with `notes_only` there are none. */
 GPtrArray *dashboard_jobs(const Dashboard *dashboard);
 Job *dashboard_active_job(const Dashboard *dashboard, const char *name);

@@ -60,6 +60,7 @@ cJSON *view_regression(Dashboard *dashboard, GHashTable *params, GError **error)
 	json_put_bool(object, "range_known", view->range_known);
 	json_put_bool(object, "measurable",
 		      dashboard_summary(dashboard, regression->move.series.name));
+	json_put_bool(object, "here", dashboard_is_here(dashboard, &regression->move.series));
 	g_autoptr(Job) job = dashboard_active_job(dashboard, regression->id);
 	if (!job && view->hunt)
 		job = dashboard_active_job(dashboard, view->hunt->id);

@@ -35,14 +35,23 @@ static void put_point(cJSON *object, const Track *track, const Point *point)
 	}
 }
 
+static bool is_marked(const Track *track, const Regression *lead)
+{
+	array_each (Point, point, track->points)
+		if (point->detected && !strcmp(point->detected->id, lead->id))
+			return true;
+	return false;
+}
+
 static void put_head(cJSON *object, const Dashboard *dashboard, const Track *track)
 {
 	series_put(object, &track->series);
 	put_point(json_put(object, "latest", cJSON_CreateObject()), track,
 		  array_data(Point, track->points));
 	cJSON *open = json_put(object, "open", cJSON_CreateArray());
-	ptr_array_each (const Regression, lead, dashboard->listed)
-		if (!lead->decision.resolved && series_same(&lead->move.series, &track->series))
+	ptr_array_each (const Regression, lead, dashboard->ledger->regressions)
+		if (!lead->decision.resolved && series_same(&lead->move.series, &track->series) &&
+		    (g_ptr_array_find(dashboard->listed, lead, NULL) || is_marked(track, lead)))
 			cJSON_AddItemToArray(open, view_regression_row(lead));
 }
 
@@ -147,7 +156,9 @@ cJSON *view_track(const Dashboard *dashboard, const Timeline *timeline, const Tr
 {
 	cJSON *object = cJSON_CreateObject();
 	put_head(object, dashboard, track);
-	json_put_bool(object, "measurable", dashboard_summary(dashboard, track->series.name));
+	json_put_bool(object, "measurable",
+		      dashboard_summary(dashboard, track->series.name) &&
+			      dashboard_is_here(dashboard, &track->series));
 	cJSON *platforms = json_put(object, "platforms", cJSON_CreateArray());
 	ptr_array_each (const Track, other, timeline->tracks)
 		if (other->series.name == track->series.name)
@@ -173,8 +184,8 @@ cJSON *view_series(Dashboard *dashboard, GHashTable *params, GError **error)
 		    (!platform || !strcmp(track->series.platform, platform)))
 			return view_track(dashboard, timeline, track, frame);
 	error_set(error, ERROR_INPUT,
-		  "there are no measurements of '%s' here; 'git crucible log --all' shows every "
-		  "series",
-		  name);
+		  "there are no measurements of '%s' here%s%s; 'git crucible log --all' shows "
+		  "every series",
+		  name, platform ? " for " : "", platform ? platform : "");
 	return NULL;
 }

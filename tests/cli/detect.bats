@@ -312,6 +312,38 @@ series() {
 	json '.[] | .state, .culprits[].commit' "open"$'\n'"$(id own)"
 }
 
+@test "a branch that adds a step to main's is a regression of its own, hunted or not" {
+	grow a 1000
+	git crucible init --size parts
+	crucible 0 run
+	grow a 500 shared
+	git checkout -q -b side && grow b 1500 own
+	crucible 0 run --no-bisect
+	git checkout -q main && grow a 1
+	crucible 0 run
+	local main side
+	main=$(git crucible regressions --json | jq -r '.[0].id')
+	crucible 0 resolve "$main"
+	side=$(git crucible regressions --all --open --json | jq -r '.[].id')
+	crucible 0 bisect "$side" --json
+	culprits shared own
+	crucible 0 show "$main" --json
+	culprits shared
+	crucible 0 regressions --all --json
+	json 'map(.state)' '["open","resolved"]'
+}
+
+@test "so is one that forks from main's regression, and was measured before it" {
+	levels 1000 1500 3000
+	crucible 0 add a/b 1000 --rev c0
+	crucible 0 add a/b 3000 --rev c2
+	crucible 0 add a/b 1500 --rev c1
+	git reset -q --hard c1
+	crucible 0 resolve "$(git crucible regressions --json | jq -r '.[0].id')"
+	crucible 0 regressions --all --open --json
+	json 'map(.detected.value) | unique' '[3000]'
+}
+
 @test "an accepted step that was reverted does not hide a new one" {
 	grow a 1000
 	git crucible init --size parts

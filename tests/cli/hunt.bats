@@ -149,6 +149,8 @@ interrupt() {
 	configure '[experiment "app"]' 'build = "if [ $(wc -l <$T/builds) = 5 ]; then sleep 600 & echo $! >$T/pid; wait; fi"'
 	git-crucible bisect --good c0 --json >"$T/out" 3>&- &
 	eventually test -s "$T/pid"
+	crucible 0 regressions
+	prints 'hunt: running'
 	kill "-$1" $!
 	wait $! || status=$?
 	eventually is_gone "$T/pid"

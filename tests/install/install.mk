@@ -38,5 +38,5 @@ dist:
 	git archive --prefix=git-crucible-$(VERSION)/ -o "$(PACKAGES)/git-crucible-$(VERSION).tar.gz" HEAD
 
 test-install: $(PROGRAM)
-	@tests/packages build test
+	@tests/packages build test install
 	$(WITH_PROGRAM) bats tests/install

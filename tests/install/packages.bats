@@ -28,6 +28,8 @@ works_in() {
 	eventually has_regressed
 	crucible 0 bisect "$(first_regression)" --json
 	culprits culprit
+	crucible 0 report -o -
+	prints "$(first_regression)"
 	eventually flock -n .git/crucible/locks/worker true
 	same "$("$1/share/git-crucible/complete" resolve '')" "$(first_regression)"
 }
@@ -37,6 +39,7 @@ works_in() {
 	output=$(dpkg-deb --field "$T"/out/*.deb Depends)
 	prints libgit2
 	prints libcurl4
+	prints libcivetweb
 	dpkg-deb --extract "$T"/out/*.deb "$T/root"
 	gzip -t "$T/root/usr/share/man/man1/git-crucible.1.gz"
 	works_in "$T/root/usr"

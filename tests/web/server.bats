@@ -91,6 +91,32 @@ regressed() {
 	json '.document.resolution | [.how, .why]' '["accepted","--fixed"]'
 }
 
+@test "what cannot be hunted here is refused at once, with the reason" {
+	levels 1000 1000 2000
+	configure
+	git -c crucible.platform=other crucible run --rev c0
+	git -c crucible.platform=other crucible run --no-bisect
+	serve
+	act 400 hunt "id=$(first_regression)"
+	prints 'is of other'
+	request 200 "${url}api/series?name=app/size"
+	json .document.measurable false
+	act 400 hunt series=app/size "older=$(id c2)" "newer=$(id c0)"
+	prints 'not an ancestor'
+}
+
+@test "a branch's timeline links to the regression on that branch" {
+	levels 1 1
+	git branch side && git reset -q --hard c0
+	crucible 0 add a/b 1
+	crucible 0 add a/b 2 --rev side
+	serve
+	request 200 "${url}api/series?name=a/b&branch=refs/heads/side"
+	json '.document.open[].id' "$(first_regression)"
+	request 200 "${url}api/series?name=a/b"
+	json .document.open '[]'
+}
+
 @test "new notes, branches and a broken config show at once" {
 	serve
 	request 200 "${url}api/overview"
@@ -165,4 +191,14 @@ regressed() {
 	run grep -F -e "$T" -e truncate "$T/report.html"
 	same "$status" 1
 	crucible 3 report -o "$T/no/such/report.html"
+}
+
+@test "a report is written into its target, as a redirection would" {
+	install -m 600 /dev/null "$T/target"
+	ln -s target "$T/link"
+	crucible 0 report -o "$T/link"
+	same "$(stat -c %F "$T/link") $(stat -c %a "$T/target")" 'symbolic link 600'
+	crucible 0 report -o -
+	same "$(head -5 <<<"$output")" "$(head -5 "$T/target")"
+	crucible 2 report -o - --json
 }

@@ -1,5 +1,5 @@
 // A track as a chart: hover or arrow keys for a commit, drag to zoom, click or Enter to pick.
-import { address, amended, app, capital, go } from "./app.js";
+import { address, amended, app, capital, go, isReport } from "./app.js";
 import { h } from "./dom.js";
 import {
 	badge,
@@ -395,6 +395,10 @@ export function legend(track) {
 			legendEntry("shift.improvement", diamond, "Improvement"),
 		has((dot) => dot.shift === "suspected") &&
 			legendEntry("shift.suspected", diamond, "Suspected"),
-		h("li.hint", null, "Drag to zoom · click two commits to hunt or compare"),
+		h(
+			"li.hint",
+			null,
+			`Drag to zoom${isReport ? "" : " · click two commits to hunt or compare"}`,
+		),
 	);
 }

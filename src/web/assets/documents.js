@@ -25,7 +25,7 @@
  *   hunt_state: string | null, same_as: string[], resolution?: Decision,
  *   reopened?: Decision}} Regression
  * @typedef {Regression & {range: (Reading & {verdict: string | null, culprit: boolean})[],
- *   range_known: boolean, measurable: boolean, search?: Search}} RegressionPage
+ *   range_known: boolean, measurable: boolean, here: boolean, search?: Search}} RegressionPage
  * @typedef {{regressions: Regression[], elsewhere: number}} Regressions
  *
  * @typedef {Change & {commit: string, value: number, value_text: string, margin_text?: string,

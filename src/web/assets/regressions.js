@@ -101,7 +101,11 @@ export const regressionsPage = {
 function regressionActions(regression) {
 	if (isReport) return [];
 	const open = regression.state === "open";
-	const canHunt = regression.measurable && !regression.search?.job && !regression.culprits.length;
+	const canHunt =
+		regression.measurable &&
+		regression.here &&
+		!regression.search?.job &&
+		!regression.culprits.length;
 	const run = () => act("hunt", { id: regression.id });
 	return [
 		...(canHunt ? [{ label: regression.search ? "Hunt again" : "Start hunt", run }] : []),
@@ -156,11 +160,11 @@ function rangePanel({ range, range_known, search }) {
 }
 
 /** @param {RegressionPage} regression */
-const notHunted = ({ id, measurable }) =>
+const notHunted = ({ id, measurable, here, platform }) =>
 	emptyState(
 		"Not hunted yet",
 		measurable
-			? "A hunt builds commits of the suspect range until it finds the culprit."
+			? `A hunt builds commits of the suspect range until it finds the culprit.${here ? "" : ` Run it on ${platform}.`}`
 			: ".crucible does not say how to measure this series, so a hunt needs the recipe as flags.",
 		`git crucible bisect ${id}${measurable ? "" : " --build CMD --output CMD"}`,
 	);
