@@ -62,6 +62,33 @@ static bool keep_arguments(Cli *cli, char **parsed, const GOptionEntry *options,
 	return true;
 }
 
+static bool takes_value(const GOptionEntry *options, const char *word)
+{
+	for (; *word == '-' && options->long_name; options++)
+		if (word[1] == '-' ? !strcmp(word + 2, options->long_name)
+				   : word[1] && word[1] == options->short_name && !word[2])
+			return options->arg != G_OPTION_ARG_NONE &&
+			       !(options->flags & G_OPTION_FLAG_NO_ARG);
+	return false;
+}
+
+/* git and make take `-j4`, which GOption knows only as `-j 4`. */
+static void add_words(GStrvBuilder *builder, char **words, const GOptionEntry *options)
+{
+	for (; *words && strcmp(*words, "--") != 0; words++) {
+		g_autofree char *start = g_strndup(*words, 2);
+		if (takes_value(options, *words) && words[1]) {
+			g_strv_builder_add_many(builder, words[0], words[1], NULL);
+			words++;
+		} else if (takes_value(options, start) && g_ascii_isdigit((*words)[2])) {
+			g_strv_builder_add_many(builder, start, *words + 2, NULL);
+		} else {
+			g_strv_builder_add(builder, *words);
+		}
+	}
+	g_strv_builder_addv(builder, (const char **)words);
+}
+
 static bool parse_options(Cli *cli, const GOptionEntry *options, void *data, GError **error)
 {
 	g_autoptr(GOptionContext) context = g_option_context_new(NULL);
@@ -72,7 +99,7 @@ static bool parse_options(Cli *cli, const GOptionEntry *options, void *data, GEr
 	g_option_context_set_ignore_unknown_options(context, TRUE);
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
 	g_strv_builder_add(builder, cli->command->name);
-	g_strv_builder_addv(builder, (const char **)cli->args);
+	add_words(builder, cli->args, options);
 	g_auto(GStrv) args = g_strv_builder_end(builder);
 	g_autoptr(GError) failure = NULL;
 	if (!g_option_context_parse_strv(context, &args, &failure))

@@ -123,3 +123,13 @@ commands() {
 	prints 'subject  Add greeting 27'
 	prints '"kind":"culprit"'
 }
+
+@test "a number may follow its short option at once, and another option's value stays whole" {
+	levels 1 1
+	crucible 0 add a/b 1 --rev c0
+	crucible 0 add a/b 1
+	crucible 0 log -n1 --json
+	json 'map(.commit)[]' "$(id c1)"
+	crucible 0 retract a/b -m -m5
+	git notes --ref crucible/measurements show | grep -q '"-m5"'
+}
