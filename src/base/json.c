@@ -1,6 +1,7 @@
 #include "base/json.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/containers.h"
 #include "base/decimal.h"
@@ -119,7 +120,12 @@ cJSON *json_append_object(cJSON *array)
 
 const cJSON *json_get(const cJSON *object, const char *key)
 {
-	return cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, key) : NULL;
+	/* Reading the notes is largely this loop, and first letters settle most of it. */
+	for (const cJSON *member = cJSON_IsObject(object) ? object->child : NULL; member;
+	     member = member->next)
+		if (member->string && *member->string == *key && !strcmp(member->string, key))
+			return member;
+	return NULL;
 }
 
 const char *json_get_string(const cJSON *object, const char *key, const char *fallback)

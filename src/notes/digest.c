@@ -188,10 +188,9 @@ void digest_keep_recent(Store *store, const GPtrArray *commits)
 		    g_hash_table_contains(old->changed, commit))
 			g_ptr_array_add(fresh, commit);
 	}
-	for (guint row = 0;
-	     row < g_hash_table_size(old->rows) && g_hash_table_size(kept) < DIGEST_RECENT_COMMITS;
-	     row++)
-		g_hash_table_add(kept, old->file->commits->pdata[row]);
+	for (guint row = 0; old->file && row < old->file->commits->len; row++)
+		if (g_hash_table_size(kept) < DIGEST_RECENT_COMMITS)
+			g_hash_table_add(kept, old->file->commits->pdata[row]);
 	rewrite(old, store, fresh, kept);
 }
 

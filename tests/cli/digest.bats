@@ -2,7 +2,6 @@
 # The digests in .git/crucible must never change an answer.
 
 load helpers
-stderr='' # set by crucible
 
 NOTES=refs/notes/crucible/measurements
 COMMITS=120
@@ -86,6 +85,21 @@ change_at_random() {
 		cmp "$T/cached" "$T/plain"
 	done
 	grep -q 'passed over' "$T/cached"
+}
+
+@test "ratings see every match and retraction, whether older or newer than the digest" {
+	fill
+	local match='.kind = "match" | .series = "big/elo" | .unit = "Elo" | .better = "higher"'
+	record c3 "$match | .id = \"m1\" | .opponent = \"$(id c2)\" | .pairs = [1,2,3,9,4]"
+	record c4 "$match | .id = \"m2\" | .opponent = \"$(id c3)\" | .pairs = [1,5,3,2,4]"
+	git crucible detect
+	record c5 "$match | .id = \"m3\" | .opponent = \"$(id c3)\" | .pairs = [0,2,3,2,1]"
+	record c50 '.kind = "retraction" | .id = "r" | .series = "big/elo" | .retracts = ["m2"]'
+	crucible 0 log big/elo --json
+	json '.[].commit' "$(id c5 c3)"
+	git crucible detect
+	answers >"$T/cached"
+	answers_from_notes | cmp - "$T/cached"
 }
 
 @test "a digest that is cut short, overwritten in places or swapped changes no answer" {
