@@ -55,12 +55,28 @@ bool *graph_ancestors(const Graph *graph, int node)
 
 GArray *graph_range(const Graph *graph, int base, int tip)
 {
-	g_autofree bool *old = graph_ancestors(graph, base);
-	g_autofree bool *reached = graph_ancestors(graph, tip);
+	enum { UNSEEN, REACHED, OLD };
 	GArray *range = array_new(int);
-	for (int node = 0; node < graph->count; node++)
-		if (reached[node] && !old[node])
+	if (tip == NO_NODE || tip == base)
+		return range;
+	g_autofree guint8 *marks = g_new0(guint8, graph->count);
+	marks[tip] = REACHED;
+	if (base != NO_NODE)
+		marks[base] = OLD;
+	/* It ends once all that is left to see is old. */
+	for (int node = base == NO_NODE ? tip : MIN(base, tip), waiting = 1; waiting; node++) {
+		if (marks[node] == REACHED) {
 			g_array_append_val(range, node);
+			waiting--;
+		}
+		for (int i = 0; marks[node] && i < graph_parent_count(graph, node); i++) {
+			int parent = graph_parent(graph, node, i);
+			if (parent == NO_NODE || marks[parent] >= marks[node])
+				continue;
+			waiting += (marks[node] == REACHED) - (marks[parent] == REACHED);
+			marks[parent] = marks[node];
+		}
+	}
 	return range;
 }
 

@@ -10,21 +10,11 @@
 
 static void print_json(Output *out, const Timeline *timeline)
 {
+	g_autoptr(GString) members = g_string_new("");
+	PointWriter writer = { members };
 	out_json_begin_array(out);
-	array_each (Point, point, timeline->points) {
-		cJSON *object = document_measurement(point->commit, point->measurement);
-		json_put_number(object, "change", point->measurement->value - point->before);
-		if (point->recipe_changed)
-			json_put_bool(object, "recipe_changed", true);
-		if (point->detected)
-			json_put_string(object, "regression", point->detected->id);
-		if (point->blamed)
-			json_put_string(object, "culprit_of", point->blamed->id);
-		if (point->shift)
-			json_put(object, detection_names[point->shift->movement.detection],
-				 document_shift(point->shift));
-		out_json_element(out, object);
-	}
+	array_each (Point, point, timeline->points)
+		document_write_point(&writer, out_json_next(out), point);
 	out_json_end_array(out);
 }
 
