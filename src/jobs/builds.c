@@ -13,7 +13,7 @@
 #define MOST_KEPT_INCREMENTAL 3
 
 /* The machines of a cluster may share one cache directory. */
-static char *machine_lock_path(void)
+char *builds_turn_path(void)
 {
 	g_autofree char *name = g_strconcat("machine-", machine_boot_id(), ".lock", NULL);
 	return cache_path(name);
@@ -24,7 +24,7 @@ bool builds_take_turn(Builds *builds, bool alone, Lock **turn, GError **error)
 	/* Inside a job of ours, the turn is already taken. */
 	if (builds->has_turn || g_getenv(COMMIT_VARIABLE))
 		return true;
-	g_autofree char *path = machine_lock_path();
+	g_autofree char *path = builds_turn_path();
 	g_autoptr(GError) failure = NULL;
 	LockFlags flags = alone ? LOCK_EXCLUSIVE : LOCK_SHARED;
 	*turn = lock_take(path, flags, &failure);

@@ -48,4 +48,7 @@ void builds_drop(Builds *builds, const char *commit);
  */
 bool builds_take_turn(Builds *builds, bool alone, Lock **turn, GError **error);
 
+/* The file whose lock is a turn. The caller frees it. */
+char *builds_turn_path(void);
+
 #endif

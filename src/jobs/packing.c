@@ -4,9 +4,8 @@
 #include <time.h>
 
 #include "base/interrupt.h"
-#include "measure/machine.h"
+#include "jobs/builds.h"
 #include "measure/site.h"
-#include "measure/workdir.h"
 
 /* git judges by one of the 256 folders, and by default packs when it holds more than this. */
 #define SAMPLED_FOLDER "17"
@@ -37,8 +36,7 @@ void packing_if_due(const Session *session)
 	    !is_allowed(repo) ||
 	    (!stat(stamp, &status) && labs(time(NULL) - status.st_mtime) < SECONDS_AFTER_FAILURE))
 		return;
-	g_autofree char *name = g_strconcat("machine-", machine_boot_id(), ".lock", NULL);
-	g_autofree char *path = cache_path(name);
+	g_autofree char *path = builds_turn_path();
 	g_autofree char *folder = g_path_get_dirname(path);
 	g_autoptr(GError) no_turns = NULL;
 	files_make_directory(folder, 0700, NULL);
