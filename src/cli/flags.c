@@ -154,8 +154,9 @@ static char *without_private(const char *value, const Repo *repo)
 		g_string_replace(text, repo->work_tree, "$REPOSITORY", 0);
 	if (strlen(g_get_home_dir()) > 1)
 		g_string_replace(text, g_get_home_dir(), "$HOME", 0);
-	g_autoptr(GRegex) local = g_regex_new(
-		"(?<![\\w.$~/}-])/(?!(?:dev|usr|bin)/)(?:[\\w.+@-]++/)++", G_REGEX_RAW, 0, NULL);
+	g_autoptr(GRegex) local =
+		g_regex_new("(?<![\\w.$~/}-])/(?!dev/(?!shm/)|usr/|bin/)(?:[\\w.+@-]++/)++",
+			    G_REGEX_RAW, 0, NULL);
 	g_autoptr(GRegex) secret = g_regex_new("(?i)(?:token|secret|passw(?:or)?d|key)\\w*+=\\K(?:'"
 					       "[^']*+'|\"[^\"]*+\"|\\S++)|://\\K[^/\\s]+(?=@)",
 					       G_REGEX_RAW, 0, NULL);

@@ -103,10 +103,11 @@ NOTES=refs/notes/crucible/measurements
 @test "it needs no identity, and records no host, user or path" {
 	levels 100 200
 	rm "$HOME/.gitconfig"
-	crucible 0 bisect --good c0 --build "API_TOKEN=hunter2 true $T/tool && $BUILD" --size app
+	crucible 0 bisect --good c0 --build "API_TOKEN=hunter2 true $T/tool /dev/shm/mine/tool && $BUILD" --size app
 	output=$(git log -p $NOTES refs/notes/crucible/regressions)
 	prints '--size app'
 	lacks "$output" "$T"
+	lacks "$output" /mine/
 	lacks "$output" hunter2
 	lacks "$output" "@$(uname -n)"
 	git fsck --strict
