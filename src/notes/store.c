@@ -6,6 +6,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "git/history.h"
+#include "git/refs.h"
 #include "notes/merge.h"
 
 #define ID_LENGTH 16
@@ -315,19 +316,11 @@ static bool try_update(Store *store, const Update *update, GError **error)
 	for (int ref = 0; ref < NOTES_REFS; ref++) {
 		if (!update->advance(store, ref, &next[ref], update->data, error))
 			return false;
-		/* An empty old value demands that the ref does not exist. */
 		if (strcmp(next[ref].commit.hex, store_tip(store, ref)) != 0)
-			g_string_append_printf(moves, "update " NOTES_PREFIX "%s %s %s\n",
-					       notes_ref_names[ref], next[ref].commit.hex,
-					       store_tip(store, ref));
+			refs_plan(moves, NOTES_PREFIX, notes_ref_names[ref], store_tip(store, ref),
+				  next[ref].commit.hex);
 	}
-	Process git = { .argv = GIT_ARGS("-c", "core.fsync=reference", "-c",
-					 "core.filesRefLockTimeout=3000", "-c",
-					 "reftable.lockTimeout=3000", "update-ref", "-m",
-					 update->message, "--stdin"),
-			.input = moves->str,
-			.kind = PROCESS_SHIELDED };
-	if (moves->len && !git_run(&git, error))
+	if (moves->len && !refs_move(store->repo, moves, update->message, error))
 		return false;
 	store->has_written |= moves->len > 0;
 	memcpy(store->tips, next, sizeof next);

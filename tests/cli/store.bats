@@ -31,6 +31,30 @@ NOTES=refs/notes/crucible/measurements
 	json '[length, (map(.samples | sort) | unique)]' '[6,[[1,2,3,4,5]]]'
 }
 
+@test "a writer that waits for the ref does not trust the packed-refs that it saw before" {
+	levels 1
+	crucible 0 add a/b 1
+	local first second waiting
+	first=$(id $NOTES)
+	crucible 0 add a/b 2
+	second=$(id $NOTES)
+	git update-ref $NOTES "$first"
+	# git tells versions of the file apart by size, inode and second, which packing twice all repeats.
+	sleep "$(date +%N | awk '{ print 1.01 - $1 / 1e9 }')"
+	git pack-refs --all
+	mkdir -p .git/refs/notes/crucible
+	touch .git/$NOTES.lock
+	git crucible add a/b 3 &
+	waiting=$!
+	sleep 0.6
+	sed "s/$first/$second/" .git/packed-refs >"$T/packed"
+	cat "$T/packed" >.git/packed-refs
+	rm .git/$NOTES.lock
+	wait "$waiting"
+	crucible 0 log --json
+	json '.[0].samples | sort' '[1,2,3]'
+}
+
 @test "one run is one notes commit, and a large one fans out" {
 	levels 140x100
 	configure '[summary "app/level"]' 'executor = filesize' 'file = level'
