@@ -294,13 +294,14 @@ bool process_run(const Process *process, ProcessResult *result, GError **error)
 bool resident_start(Resident *resident, const Process *process, GError **error)
 {
 	Process contained = *process;
-	contained.kind = PROCESS_CONTAINED;
+	bool shielded = process->kind == PROCESS_SHIELDED;
+	contained.kind = shielded ? PROCESS_SHIELDED : PROCESS_CONTAINED;
 	int ours[3];
 	double started;
 	if (!spawn_piped(&contained, (bool[]){ true, true, true }, ours, &resident->pid, &started,
 			 error))
 		return false;
-	*resident = (Resident){ resident->pid, ours[IN], ours[OUT], ours[ERR] };
+	*resident = (Resident){ resident->pid, ours[IN], ours[OUT], ours[ERR], shielded };
 	return true;
 }
 
@@ -333,7 +334,10 @@ void resident_hang_up(Resident *resident)
 
 void resident_end(Resident *resident)
 {
-	group_kill(resident->pid);
+	if (resident->shielded)
+		kill(resident->pid, SIGKILL);
+	else
+		group_kill(resident->pid);
 	close_fd(&resident->in);
 	close_fd(&resident->out);
 	close_fd(&resident->err);

@@ -58,9 +58,13 @@ bool process_run(const Process *process, ProcessResult *result, GError **error);
 typedef struct {
 	pid_t pid;
 	int in, out, err;
+	bool shielded;
 } Resident;
 
-/* Of `process`, only argv, env and dir apply. */
+/*
+ * Of `process`, only argv, env and dir apply, and the kind PROCESS_SHIELDED: for a child that has
+ * none of its own and ends with its input, so that it needs no guard.
+ */
 bool resident_start(Resident *resident, const Process *process, GError **error);
 
 /* If so, `result` gets its exit code or signal. It must still be ended. */

@@ -5,19 +5,17 @@
 #include "base/containers.h"
 
 typedef struct {
+	HistoryPreview preview;
+	HistoryVisitor visit;
+	void *data;
 	History *history;
 	GPtrArray *parents; /* by node: ids, separated by spaces */
 	GString *unread;
-	HistoryVisitor visit;
-	void *data;
 } Walk;
 
-static bool walk_take_line(Walk *walk, char *line)
+static bool walk_visit(Walk *walk, const char *line, char *parents)
 {
 	History *history = walk->history;
-	char *parents = line + strcspn(line, " ");
-	if (*parents)
-		*parents++ = '\0';
 	char *id = g_string_chunk_insert(history->text, line);
 	g_ptr_array_add(history->ids, id);
 	g_hash_table_insert(history->nodes, id, GUINT_TO_POINTER(history->ids->len));
@@ -29,10 +27,19 @@ static bool walk_take_line(Walk *walk, char *line)
 static bool walk_take(void *data, const char *bytes, size_t length)
 {
 	Walk *walk = data;
+	g_autoptr(GPtrArray) ids = g_ptr_array_new();
+	g_autoptr(GPtrArray) parents = g_ptr_array_new();
 	char *line = g_string_append_len(walk->unread, bytes, (gssize)length)->str;
 	for (char *end; (end = strchr(line, '\n')); line = end + 1) {
 		*end = '\0';
-		if (!walk_take_line(walk, line))
+		g_ptr_array_add(ids, strsep(&line, " "));
+		g_ptr_array_add(parents, line ? line : end);
+	}
+	for (guint i = 0, ready = 0; i < ids->len; i++) {
+		if (walk->preview && i == ready)
+			ready += walk->preview(&(GPtrArray){ ids->pdata + i, ids->len - i },
+					       walk->data);
+		if (!walk_visit(walk, ids->pdata[i], parents->pdata[i]))
 			return false;
 	}
 	g_string_erase(walk->unread, 0, line - walk->unread->str);
@@ -62,15 +69,15 @@ static char **rev_list_arguments(const char *const *options, const char *const *
 	return g_strv_builder_end(args);
 }
 
-static History *walk_with_input(const char *const *revisions, const char *input,
-				HistoryVisitor visit, void *data, GError **error)
+static History *walk_with_input(const char *const *revisions, const char *input, Walk walk,
+				GError **error)
 {
 	g_autoptr(History) history = g_new(History, 1);
 	*history = (History){ graph_new(), g_ptr_array_new(), string_table_new(NULL),
 			      g_string_chunk_new(65536) };
 	g_autoptr(GPtrArray) parents = g_ptr_array_new();
 	g_autoptr(GString) unread = g_string_new("");
-	Walk walk = { history, parents, unread, visit, data };
+	walk = (Walk){ walk.preview, walk.visit, walk.data, history, parents, unread };
 	g_auto(GStrv) args = rev_list_arguments(GIT_ARGS("--topo-order", "--parents"), revisions);
 	/* Into a pipe, git would otherwise write each line by itself. */
 	g_auto(GStrv) env = g_environ_setenv(g_get_environ(), "GIT_FLUSH", "0", TRUE);
@@ -87,7 +94,13 @@ static History *walk_with_input(const char *const *revisions, const char *input,
 History *history_walk(const char *const *revisions, HistoryVisitor visit, void *data,
 		      GError **error)
 {
-	return walk_with_input(revisions, NULL, visit, data, error);
+	return history_walk_ahead(revisions, NULL, visit, data, error);
+}
+
+History *history_walk_ahead(const char *const *revisions, HistoryPreview preview,
+			    HistoryVisitor visit, void *data, GError **error)
+{
+	return walk_with_input(revisions, NULL, (Walk){ preview, visit, data }, error);
 }
 
 char *history_input(const GPtrArray *commits)
@@ -143,7 +156,7 @@ static History *span_of_present(const GPtrArray *commits, GError **error)
 	g_autofree char *base = commits->len ? common_ancestor(commits) : NULL;
 	g_autofree char *tips = history_input(commits);
 	g_autofree char *input = g_strdup_printf(base ? "%s^%s^@\n" : "%s", tips, base);
-	return walk_with_input(GIT_ARGS("--stdin"), input, NULL, NULL, error);
+	return walk_with_input(GIT_ARGS("--stdin"), input, (Walk){ 0 }, error);
 }
 
 History *history_span(const GPtrArray *commits, GError **error)

@@ -15,9 +15,17 @@ typedef struct {
 /* Sees each commit before its parents. Returning false makes it the last one. */
 typedef bool (*HistoryVisitor)(const char *id, const char *first_parent, void *data);
 
+/*
+ * Hears of the ids that will be visited next, unless the walk stops. Returns how many it is ready
+ * for, at least one, and hears again after those.
+ */
+typedef guint (*HistoryPreview)(const GPtrArray *ids, void *data);
+
 /* Walks `revisions`, which are arguments of `git rev-list`. `visit` may be NULL. */
 History *history_walk(const char *const *revisions, HistoryVisitor visit, void *data,
 		      GError **error);
+History *history_walk_ahead(const char *const *revisions, HistoryPreview preview,
+			    HistoryVisitor visit, void *data, GError **error);
 
 /*
  * The part of history that relates `commits` to each other: their ancestors, down to and

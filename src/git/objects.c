@@ -2,140 +2,118 @@
 
 #include <git2.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/containers.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "git/batch.h"
 #include "git/pack.h"
-#include "git/plumbing.h"
 
-#define MOST_LOOSE 100 /* objects for one commit; the rest go into a pack */
-#define MOST_RESCUES 5 /* `git prune` may also take the index that is being written */
+#define SHA1_DIGITS 40
+#define MOST_LOOSE 100              /* objects for one commit; more go into a pack, */
+#define MOST_LOOSE_BYTES (16 * MIB) /* as do more bytes */
+#define MOST_RESCUES 5              /* `git prune` may also take the index that is being written */
 
-typedef struct {
-	ObjectType type;
-	GString *content;
-	ObjectId id;
-} Loose;
+const char *const object_type_names[] = { "commit", "tree", "blob" };
 
 struct Objects {
-	size_t digits;
-	git_odb *odb; /* or else: */
-	Plumbing *plumbing;
-	const char *directory, *common_dir;
-	GArray *loose; /* Loose: written since objects_secure() */
+	const Repo *repo;
+	GChecksumType hash;
+	Batch *ahead, *aside; /* the second serves while the first has objects on their way */
 	size_t bytes_read;
-	size_t written; /* since the last commit */
-	Pack *pack;     /* those that are not on disk yet, or NULL */
+	/* What has been written since objects_secure(). */
+	GArray *loose;
+	guint flushed;        /* this many of those are on disk, */
+	size_t waiting_bytes; /* and the rest are so large */
+	Pack *pack;           /* not on disk yet, or NULL */
+	GPtrArray *keeps;
 };
-
-static const git_object_t types[] = { GIT_OBJECT_COMMIT, GIT_OBJECT_TREE, GIT_OBJECT_BLOB };
-
-static const char *last_error(void)
-{
-	const git_error *last = git_error_last();
-	return last ? last->message : "unknown error";
-}
-
-static void *start_library(void *unused)
-{
-	git_libgit2_init();
-	return unused;
-}
 
 void objects_start_library(void)
 {
-	static GOnce once = G_ONCE_INIT;
-	g_once(&once, start_library, NULL);
+	git_libgit2_init();
 }
 
-static void *warm_up(void *unused)
+static void release_pack(char *keep)
 {
-	objects_start_library();
-	return unused;
+	unlink(keep);
+	g_free(keep);
 }
 
-GThread *objects_warm_up(void)
+Objects *objects_new(const Repo *repo)
 {
-	return g_thread_new("libgit2", warm_up, NULL);
-}
-
-static void loose_clear(void *loose)
-{
-	g_string_free(((Loose *)loose)->content, TRUE);
-}
-
-Objects *objects_open(const Repo *repo, GError **error)
-{
-	Objects *objects = g_new0(Objects, 1);
-	objects->loose = array_new(Loose);
+	Objects *objects = g_new(Objects, 1);
+	*objects = (Objects){ repo,
+			      repo->sha256 ? G_CHECKSUM_SHA256 : G_CHECKSUM_SHA1,
+			      batch_new(),
+			      batch_new(),
+			      .loose = array_new(Loose),
+			      .keeps = ptr_array_owning(release_pack) };
 	g_array_set_clear_func(objects->loose, loose_clear);
-	objects->common_dir = repo->common_dir;
-	objects->digits = repo->sha256 ? ID_DIGITS : GIT_OID_HEXSZ;
-	objects->directory = repo->objects_dir;
-	if (repo->sha256) {
-		objects->plumbing = plumbing_new();
-		return objects;
-	}
-	objects_start_library();
-	git_libgit2_opts(GIT_OPT_ENABLE_FSYNC_GITDIR, 1);
-	/* zlib's checksum already covers what is read, and hashing it again doubles the time. */
-	git_libgit2_opts(GIT_OPT_ENABLE_STRICT_HASH_VERIFICATION, 0);
-	if (!git_odb_open(&objects->odb, repo->objects_dir))
-		return objects;
-	error_set(error, ERROR_SYSTEM, "cannot open '%s': %s", repo->objects_dir, last_error());
-	objects_free(objects);
-	return NULL;
+	return objects;
 }
 
 void objects_free(Objects *objects)
 {
-	if (!objects)
-		return;
-	git_odb_free(objects->odb);
-	plumbing_free(objects->plumbing);
+	batch_free(objects->ahead);
+	batch_free(objects->aside);
 	pack_free(objects->pack);
 	g_array_unref(objects->loose);
+	g_ptr_array_unref(objects->keeps);
 	g_free(objects);
 }
 
 size_t objects_id_digits(const Objects *objects)
 {
-	return objects->digits;
+	return objects->repo->sha256 ? ID_DIGITS : SHA1_DIGITS;
 }
 
-static bool flush_pack(Objects *objects, GError **error)
+void objects_warm_up(Objects *objects)
 {
-	bool written = !objects->pack || pack_write(objects->pack, objects->directory, error);
+	batch_start(objects->ahead, NULL);
+}
+
+void objects_expect(Objects *objects, GArray *ids)
+{
+	batch_expect(objects->ahead, ids);
+}
+
+static bool flush(Objects *objects, GError **error)
+{
+	const char *folder = objects->repo->objects_dir;
+	guint count = objects->loose->len - objects->flushed;
+	g_autoptr(GError) failure = NULL;
+	if (objects->pack)
+		pack_write(objects->pack, folder, objects->keeps, &failure);
+	else if (count)
+		loose_write(array_data(Loose, objects->loose) + objects->flushed, count, folder,
+			    &failure);
 	g_clear_pointer(&objects->pack, pack_free);
-	return written;
+	objects->flushed =
+		g_array_set_size(objects->loose, objects->flushed + (failure ? 0 : count))->len;
+	objects->waiting_bytes = 0;
+	return !failure || error_fail(error, ERROR_SYSTEM,
+				      "%s\ncheck the repository's permissions and free space",
+				      failure->message);
 }
 
-/* As plumbing_read(). */
-static bool library_read(git_odb *odb, const char *id, ObjectType type, GBytes **content,
-			 GError **error)
+static bool is_waiting(const Objects *objects, const char *id)
 {
-	git_oid oid;
-	git_odb_object *object;
-	if (git_oid_fromstr(&oid, id) || git_odb_read(&object, odb, &oid))
-		return error_fail(error, ERROR_SYSTEM, "%s", last_error());
-	*content =
-		g_bytes_new_with_free_func(git_odb_object_data(object), git_odb_object_size(object),
-					   (GDestroyNotify)git_odb_object_free, object);
-	if (git_odb_object_type(object) != types[type] ||
-	    g_bytes_get_size(*content) > LIMIT_OBJECT_BYTES)
-		g_clear_pointer(content, g_bytes_unref);
-	return true;
+	for (guint i = objects->flushed; i < objects->loose->len; i++)
+		if (!strcmp(array_data(Loose, objects->loose)[i].id.hex, id))
+			return true;
+	return objects->pack && pack_has(objects->pack, id);
 }
 
 GBytes *objects_read(Objects *objects, const char *id, ObjectType type, GError **error)
 {
 	g_autoptr(GError) failure = NULL;
 	GBytes *content = NULL;
-	if (objects->pack && pack_has(objects->pack, id) && !flush_pack(objects, error))
+	if (is_waiting(objects, id) && !flush(objects, error))
 		return NULL;
-	if (!(objects->odb ? library_read(objects->odb, id, type, &content, &failure)
-			   : plumbing_read(objects->plumbing, id, type, &content, &failure)))
+	if (!batch_read(batch_suits(objects->ahead, id) ? objects->ahead : objects->aside, id, type,
+			&content, &failure))
 		error_set(error, ERROR_SYSTEM,
 			  "cannot read object %s: %s\ncheck the repository with 'git fsck'; in a "
 			  "partial clone, fetch the notes with '--refetch --no-filter'",
@@ -155,50 +133,41 @@ size_t objects_bytes_read(const Objects *objects)
 	return objects->bytes_read;
 }
 
-static bool library_write(git_odb *odb, ObjectType type, const GString *content, ObjectId *id,
-			  GError **error)
+/* Adds the loose objects from `first` on to the pack. */
+static void pack_from(Objects *objects, guint first)
 {
-	git_oid oid;
-	if (git_odb_write(&oid, odb, content->str, content->len, types[type]))
-		return error_fail(error, ERROR_SYSTEM, "%s", last_error());
-	id_from_bytes(id, oid.id, GIT_OID_RAWSZ);
-	return true;
+	if (!objects->pack)
+		objects->pack = pack_new(objects->hash);
+	for (guint i = first; i < objects->loose->len; i++)
+		pack_add(objects->pack, &array_data(Loose, objects->loose)[i]);
 }
 
 bool objects_write(Objects *objects, ObjectType type, const GString *content, ObjectId *id,
 		   GError **error)
 {
-	g_autoptr(GError) failure = NULL;
 	if (content->len > LIMIT_OBJECT_BYTES)
 		return error_fail(error, ERROR_INPUT,
 				  "a note would grow past %zu MiB; record fewer samples per commit",
 				  LIMIT_OBJECT_BYTES / MIB);
-	objects->written = type == OBJECT_COMMIT ? 0 : objects->written + 1;
-	if (objects->written > MOST_LOOSE) {
-		objects->pack = objects->pack ? objects->pack : pack_new(objects->digits);
-		pack_add(objects->pack, type, content, id);
-		return true;
-	}
-	if (!flush_pack(objects, &failure) ||
-	    !(objects->odb ? library_write(objects->odb, type, content, id, &failure)
-			   : plumbing_write(objects->plumbing, type, content, id, &failure)))
-		return error_fail(
-			error, ERROR_SYSTEM,
-			"cannot write to the repository: %s\ncheck its permissions and free space",
-			failure->message);
-	Loose loose = { type, g_string_new_len(content->str, (gssize)content->len), *id };
+	Loose loose = loose_new(objects->hash, type, content);
+	*id = loose.id;
 	g_array_append_val(objects->loose, loose);
-	return true;
+	objects->waiting_bytes += content->len;
+	if (objects->loose->len - objects->flushed > MOST_LOOSE ||
+	    objects->waiting_bytes > MOST_LOOSE_BYTES || objects->pack) {
+		pack_from(objects, objects->flushed);
+		g_array_set_size(objects->loose, objects->flushed);
+	}
+	return type != OBJECT_COMMIT || flush(objects, error);
 }
 
 /* In this order: a gc that has ended by now has done all its harm. */
 static bool is_in_danger(const Objects *objects)
 {
-	g_autofree char *gc = g_build_filename(objects->common_dir, "gc.pid", NULL);
+	g_autofree char *gc = g_build_filename(objects->repo->common_dir, "gc.pid", NULL);
 	bool danger = objects->loose->len && g_file_test(gc, G_FILE_TEST_EXISTS);
 	array_each (Loose, loose, objects->loose) {
-		g_autofree char *path = g_strdup_printf("%s/%.2s/%s", objects->directory,
-							loose->id.hex, loose->id.hex + 2);
+		g_autofree char *path = loose_path(loose, objects->repo->objects_dir);
 		danger = danger || !g_file_test(path, G_FILE_TEST_EXISTS);
 	}
 	return danger;
@@ -208,20 +177,18 @@ bool objects_secure(Objects *objects, GError **error)
 {
 	bool safe = !is_in_danger(objects);
 	for (int attempt = 1; !safe && attempt <= MOST_RESCUES; attempt++) {
-		Pack *pack = pack_new(objects->digits);
-		array_each (Loose, loose, objects->loose)
-			pack_add(pack, loose->type, loose->content, &loose->id);
-		safe = pack_write(pack, objects->directory, attempt == MOST_RESCUES ? error : NULL);
-		pack_free(pack);
+		pack_from(objects, 0);
+		safe = flush(objects, attempt == MOST_RESCUES ? error : NULL);
 	}
-	g_array_set_size(objects->loose, 0);
+	objects->flushed = g_array_set_size(objects->loose, 0)->len;
+	g_ptr_array_set_size(objects->keeps, 0);
 	return safe;
 }
 
 bool id_is_valid(const char *text)
 {
-	return text && text_is_hex(text, GIT_OID_HEXSZ) &&
-	       (!text[GIT_OID_HEXSZ] || strlen(text) == ID_DIGITS);
+	return text && text_is_hex(text, SHA1_DIGITS) &&
+	       (!text[SHA1_DIGITS] || strlen(text) == ID_DIGITS);
 }
 
 void id_set(ObjectId *id, const char *hex)

@@ -1,7 +1,4 @@
-/*
- * Raw objects in and out of the object database: the only user of libgit2's object layer. That
- * cannot read SHA-256 objects, which go through git's plumbing instead.
- */
+/* Raw objects in and out of the object database. */
 #ifndef CRUCIBLE_GIT_OBJECTS_H
 #define CRUCIBLE_GIT_OBJECTS_H
 
@@ -17,19 +14,28 @@ typedef struct {
 
 typedef enum { OBJECT_COMMIT, OBJECT_TREE, OBJECT_BLOB } ObjectType;
 
+/* In the order of the enum. */
+extern const char *const object_type_names[];
+
 typedef struct Objects Objects;
 
-/* Must come before any use of libgit2. The first call takes milliseconds. */
+/* Must come before any use of libgit2. */
 void objects_start_library(void);
 
-/* Makes that call beside whatever the caller does next. The caller joins the thread. */
-GThread *objects_warm_up(void);
-
-Objects *objects_open(const Repo *repo, GError **error);
+Objects *objects_new(const Repo *repo);
 void objects_free(Objects *objects);
 
 /* How many digits this repository's ids have. */
 size_t objects_id_digits(const Objects *objects);
+
+/* Lets git start beside whatever the caller does before its first read. */
+void objects_warm_up(Objects *objects);
+
+/*
+ * Says that these ObjectIds will be read next, in this order, which makes that several times
+ * quicker. Reads of others may come between. It replaces an earlier call, and takes the array.
+ */
+void objects_expect(Objects *objects, GArray *ids);
 
 /* An object's content, which must be of `type` and within LIMIT_OBJECT_BYTES. */
 GBytes *objects_read(Objects *objects, const char *id, ObjectType type, GError **error);

@@ -5,22 +5,22 @@
 #include <zlib.h>
 
 #include "base/containers.h"
-#include "git/plumbing.h"
+#include "base/durable.h"
 
 #define HEADER "PACK\0\0\0\2\0\0\0\0" /* version 2, and room for the count */
 
 struct Pack {
 	GString *bytes;
 	GHashTable *ids;
-	GChecksum *sum;
+	GChecksumType hash;
 	z_stream stream;
 };
 
-Pack *pack_new(size_t digits)
+Pack *pack_new(GChecksumType hash)
 {
 	Pack *pack = g_new(Pack, 1);
 	*pack = (Pack){ g_string_new_len(HEADER, sizeof HEADER - 1), string_table_owning(NULL),
-			g_checksum_new(digits == ID_DIGITS ? G_CHECKSUM_SHA256 : G_CHECKSUM_SHA1) };
+			hash };
 	if (deflateInit(&pack->stream, Z_BEST_SPEED) != Z_OK)
 		g_error("out of memory");
 	return pack;
@@ -31,7 +31,7 @@ void pack_free(Pack *pack)
 	if (!pack)
 		return;
 	deflateEnd(&pack->stream);
-	g_checksum_free(pack->sum);
+
 	g_hash_table_unref(pack->ids);
 	g_string_free(pack->bytes, TRUE);
 	g_free(pack);
@@ -48,31 +48,27 @@ static void append_entry_header(GString *bytes, ObjectType type, size_t size)
 	g_string_append_c(bytes, (char)byte);
 }
 
-static void append_deflated(Pack *pack, const GString *content)
+static void append_deflated(Pack *pack, const char *content, size_t length)
 {
 	z_stream *stream = &pack->stream;
 	deflateReset(stream);
-	size_t start = pack->bytes->len, room = deflateBound(stream, content->len);
+	size_t start = pack->bytes->len, room = deflateBound(stream, length);
 	g_string_set_size(pack->bytes, start + room);
-	stream->next_in = (Bytef *)content->str;
-	stream->avail_in = (uInt)content->len;
+	stream->next_in = (Bytef *)content;
+	stream->avail_in = (uInt)length;
 	stream->next_out = (Bytef *)pack->bytes->str + start;
 	stream->avail_out = (uInt)room;
 	deflate(stream, Z_FINISH);
 	g_string_truncate(pack->bytes, start + stream->total_out);
 }
 
-void pack_add(Pack *pack, ObjectType type, const GString *content, ObjectId *id)
+void pack_add(Pack *pack, const Loose *object)
 {
-	g_autofree char *header = g_strdup_printf("%s %zu", object_type_names[type], content->len);
-	g_checksum_reset(pack->sum);
-	g_checksum_update(pack->sum, (const guchar *)header, (gssize)strlen(header) + 1);
-	g_checksum_update(pack->sum, (const guchar *)content->str, (gssize)content->len);
-	id_set(id, g_checksum_get_string(pack->sum));
-	if (!g_hash_table_add(pack->ids, g_strdup(id->hex)))
+	if (!g_hash_table_add(pack->ids, g_strdup(object->id.hex)))
 		return;
-	append_entry_header(pack->bytes, type, content->len);
-	append_deflated(pack, content);
+	size_t length = object->bytes->len - object->start;
+	append_entry_header(pack->bytes, object->type, length);
+	append_deflated(pack, object->bytes->str + object->start, length);
 }
 
 bool pack_has(const Pack *pack, const char *id)
@@ -80,28 +76,37 @@ bool pack_has(const Pack *pack, const char *id)
 	return g_hash_table_contains(pack->ids, id);
 }
 
-bool pack_write(Pack *pack, const char *objects_dir, GError **error)
+/* Counts the objects and appends the checksum, which names the pack. */
+static ObjectId finish(Pack *pack)
 {
 	GString *bytes = pack->bytes;
 	guint32 count = GUINT32_TO_BE(g_hash_table_size(pack->ids));
 	memcpy(bytes->str + sizeof HEADER - 1 - sizeof count, &count, sizeof count);
+	g_autofree char *sum =
+		g_compute_checksum_for_string(pack->hash, bytes->str, (gssize)bytes->len);
 	ObjectId name;
-	g_checksum_reset(pack->sum);
-	g_checksum_update(pack->sum, (const guchar *)bytes->str, (gssize)bytes->len);
-	id_set(&name, g_checksum_get_string(pack->sum));
+	id_set(&name, sum);
 	id_append_bytes(bytes, &name);
-	/* No reader looks at a pack until it has an index. */
+	return name;
+}
+
+/* No reader looks at a pack until it has an index. */
+bool pack_write(Pack *pack, const char *objects_dir, GPtrArray *keeps, GError **error)
+{
+	ObjectId name = finish(pack);
 	g_autofree char *path = g_strdup_printf("%s/pack/pack-%s.pack", objects_dir, name.hex);
-	g_autofree char *folder = g_path_get_dirname(path);
-	g_autofree char *partial = g_strdup_printf("%s/tmp_idx_%s", folder, name.hex);
-	g_autofree char *index = g_strdup_printf("%s/pack-%s.idx", folder, name.hex);
-	return files_make_directory(folder, 0777, error) &&
-	       g_file_set_contents_full(
-		       path, bytes->str, (gssize)bytes->len,
-		       G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, 0444, error) &&
+	g_autofree char *partial = g_strdup_printf("%s/pack/tmp_idx_%s", objects_dir, name.hex);
+	g_autofree char *index = g_strdup_printf("%s/pack/pack-%s.idx", objects_dir, name.hex);
+	char *keep = g_strdup_printf("%s/pack/pack-%s.keep", objects_dir, name.hex);
+	g_ptr_array_add(keeps, keep);
+	g_autoptr(Durable) file = durable_new("tmp_pack_");
+	return durable_add(file, path, pack->bytes->str, pack->bytes->len, error) &&
+	       durable_finish(file, error) &&
 	       git_run(&(Process){ GIT_ARGS("-c", "core.fsync=pack-metadata", "-c",
 					    "pack.writeReverseIndex=false", "index-pack", "-o",
-					    partial, path) },
+					    partial, path),
+				   .kind = PROCESS_SHIELDED },
 		       error) &&
+	       files_write(keep, "git crucible is writing notes\n", error) &&
 	       (!rename(partial, index) || error_fail_errno(error, "rename", partial));
 }

@@ -2,19 +2,21 @@
 #ifndef CRUCIBLE_GIT_PACK_H
 #define CRUCIBLE_GIT_PACK_H
 
-#include "git/objects.h"
+#include "git/loose.h"
 
 typedef struct Pack Pack;
 
-/* `digits` is the length of the repository's ids. */
-Pack *pack_new(size_t digits);
+Pack *pack_new(GChecksumType hash);
 void pack_free(Pack *pack);
 
-/* Keeps the object in memory, and gives its id. */
-void pack_add(Pack *pack, ObjectType type, const GString *content, ObjectId *id);
+/* Keeps the object in memory, compressed. */
+void pack_add(Pack *pack, const Loose *object);
 bool pack_has(const Pack *pack, const char *id);
 
-/* Puts the pack and its index under `objects_dir`, flushed. It can only be freed afterwards. */
-bool pack_write(Pack *pack, const char *objects_dir, GError **error);
+/*
+ * Puts the pack and its index under `objects_dir`, flushed. It can only be freed afterwards. git
+ * leaves it alone until the file whose path is added to `keeps` is removed.
+ */
+bool pack_write(Pack *pack, const char *objects_dir, GPtrArray *keeps, GError **error);
 
 #endif

@@ -16,6 +16,14 @@ static const char *subcommand(const char *const *args)
 	return *args;
 }
 
+const char *git_reason(char *said, const char *fallback)
+{
+	const char *reason = g_strstrip(said);
+	if (g_str_has_prefix(reason, "fatal: "))
+		reason += strlen("fatal: ");
+	return *reason ? reason : fallback;
+}
+
 bool git_run(const Process *process, GError **error)
 {
 	g_autoptr(GPtrArray) argv = g_ptr_array_new();
@@ -36,11 +44,8 @@ bool git_run(const Process *process, GError **error)
 	if (result.exit_code == 0 || result.stopped)
 		return true;
 	g_autofree char *ending = process_describe(&result);
-	const char *reason = g_strstrip(said->str);
-	if (g_str_has_prefix(reason, "fatal: "))
-		reason += strlen("fatal: ");
 	return error_fail(error, ERROR_SYSTEM, "git %s: %s", subcommand(process->argv),
-			  *reason ? reason : ending);
+			  git_reason(said->str, ending));
 }
 
 char *git_output(const char *const *args, const char *input, GError **error)
@@ -66,7 +71,7 @@ GPtrArray *git_lines(const char *const *args, const char *input, GError **error)
 	return text ? git_split_lines(text) : NULL;
 }
 
-/* Neither libgit2 nor our own files would otherwise follow core.sharedRepository. */
+/* The files that we write would not otherwise follow core.sharedRepository. */
 static void share_as_configured(Repo *repo)
 {
 	const char *value = repo_config(repo, "core.sharedrepository", "umask");

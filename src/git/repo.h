@@ -70,7 +70,10 @@ Lock *repo_lock(const Repo *repo, const char *name, LockFlags flags, GError **er
  */
 bool git_run(const Process *process, GError **error);
 
-/* The same, returning the output less its trailing space. `input` may be NULL. */
+/* What git said as it failed, trimmed in place, or `fallback` if that was nothing. */
+const char *git_reason(char *said, const char *fallback);
+
+/* git_run(), returning the output less its trailing space. `input` may be NULL. */
 char *git_output(const char *const *args, const char *input, GError **error);
 
 /* The same, as lines. The array owns them. */

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "git/objects.h"
 #include "jobs/announcing.h"
 #include "jobs/packing.h"
 
@@ -13,16 +12,18 @@ static void announce(void *session, const char *text)
 
 bool session_open(Session *session, GError **error)
 {
-	session->warm_up = objects_warm_up();
+
 	session->repo = repo_open(error);
 	if (!session->repo)
 		return false;
 	session->repo->announce = announce;
 	session->repo->announce_data = session;
 	session->store = store_open(session->repo, error);
-	if (session->store)
-		store_observe(session->store, announce_records, session);
-	return session->store != NULL;
+	if (!session->store)
+		return false;
+	store_warm_up(session->store);
+	store_observe(session->store, announce_records, session);
+	return true;
 }
 
 bool session_load_config(Session *session, GError **error)
@@ -33,8 +34,7 @@ bool session_load_config(Session *session, GError **error)
 
 void session_close(Session *session)
 {
-	if (session->warm_up)
-		g_thread_join(g_steal_pointer(&session->warm_up));
+
 	if (session->store && !session->sends_itself)
 		announce_leftovers(session);
 	if (session->store && store_has_written(session->store))

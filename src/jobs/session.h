@@ -23,7 +23,6 @@ typedef struct {
 	bool sends_itself; /* to webhooks, so that closing starts no background sender */
 
 	/* Private. */
-	GThread *warm_up;
 	GPtrArray *endpoints;
 } Session;
 

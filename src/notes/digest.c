@@ -137,6 +137,7 @@ static Lock *take_turn(const Store *store)
 static bool rewrite(const Digest *old, Store *store, const GPtrArray *fresh, GHashTable *kept)
 {
 	g_autoptr(Draft) draft = draft_new();
+	store_expect(store, NOTES_MEASUREMENTS, fresh);
 	ptr_array_each (const char, commit, fresh) {
 		if (!interrupt_check(NULL))
 			return false;

@@ -205,11 +205,6 @@ static int earliest_first(const void *a, const void *b)
 	return order ? order : strcmp(json_get_string(x, "id", ""), json_get_string(y, "id", ""));
 }
 
-static int by_id(const void *a, const void *b)
-{
-	return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 /* A digest knows the few notes that hold more than measurements. */
 static bool read_records(Store *store, const char *name, Loader *loader, GError **error)
 {
@@ -219,7 +214,8 @@ static bool read_records(Store *store, const char *name, Loader *loader, GError 
 		return store_read(store, NOTES_MEASUREMENTS, NULL, words, take_record, loader,
 				  error);
 	g_autoptr(GPtrArray) commits = digest_unknown(digest);
-	g_ptr_array_sort(commits, by_id);
+	g_ptr_array_sort(commits, text_compare);
+	store_expect(store, NOTES_MEASUREMENTS, commits);
 	ptr_array_each (const char, commit, commits)
 		if (!store_read(store, NOTES_MEASUREMENTS, commit, words, take_record, loader,
 				error))

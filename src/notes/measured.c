@@ -14,6 +14,8 @@
 #define LONG_WALK_BYTES MIB
 /* One that may stop early turns to the digest of all notes after this many commits. */
 #define LONG_SEARCH_COMMITS 4096
+/* A walk reads this many notes ahead at first, and then as many again as it has seen. */
+#define FIRST_PREVIEW 8
 
 /* A sweep's threads hold one part each. A part has about a value for each commit, or this many. */
 #define MOST_THREADS 4
@@ -72,10 +74,25 @@ static void consider_digest(Walk *walk)
 	use_digest(walk, digest_open(walk->store));
 }
 
+/* Has git read ahead, but no further than the walk is sure to go. */
+static guint preview(const GPtrArray *ids, void *data)
+{
+	Walk *walk = data;
+	consider_digest(walk);
+	size_t needed = walk->query->enough ? walk->query->enough - walk->on_line : G_MAXUINT;
+	guint visited = walk->measured->measurements->len;
+	guint count = (guint)MIN(MIN(ids->len, needed), FIRST_PREVIEW + visited);
+	g_autoptr(GPtrArray) unknown = g_ptr_array_new();
+	for (guint i = 0; i < count; i++)
+		if (!walk->digest || digest_row(walk->digest, ids->pdata[i]) == ROW_UNKNOWN)
+			g_ptr_array_add(unknown, ids->pdata[i]);
+	store_expect(walk->store, NOTES_MEASUREMENTS, unknown);
+	return count;
+}
+
 /* NULL if there are none, or after an error. */
 static GPtrArray *find_measurements(Walk *walk, const char *commit)
 {
-	consider_digest(walk);
 	int row = walk->digest ? digest_row(walk->digest, commit) : ROW_UNKNOWN;
 	if (walk->rows)
 		g_array_append_val(walk->rows, row);
@@ -121,7 +138,7 @@ static Measured *run_walk(Walk *walk, GError **error)
 	walk->ratings = ratings;
 	walk->measured = measured;
 	walk->bytes_before = store_bytes_read(walk->store);
-	measured->history = history_walk(walk->query->revisions, visit, walk, error);
+	measured->history = history_walk_ahead(walk->query->revisions, preview, visit, walk, error);
 	if (walk->error)
 		g_propagate_error(error, walk->error);
 	return measured->history && !walk->error ? g_steal_pointer(&measured) : NULL;

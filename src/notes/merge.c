@@ -112,10 +112,11 @@ Merge *merge_plan(Objects *objects, NoteTrees *trees, const char *ours, const ch
 		return NULL;
 	id_set(&merge->roots[SIDE_OURS], ours);
 	id_set(&merge->roots[SIDE_THEIRS], theirs);
-	GHashTableIter iter;
-	void *commit;
-	for (g_hash_table_iter_init(&iter, merge->commits);
-	     g_hash_table_iter_next(&iter, &commit, NULL);)
+	guint count;
+	g_autofree void **keys = g_hash_table_get_keys_as_array(merge->commits, &count);
+	const GPtrArray *commits = &(GPtrArray){ keys, count };
+	note_trees_expect(trees, GIT_ARGS(ours, theirs), commits);
+	ptr_array_each (const char, commit, commits)
 		if (!plan_note(merge, commit, &(Watcher){ visit, data }, error))
 			return NULL;
 	return g_steal_pointer(&merge);

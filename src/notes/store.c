@@ -21,7 +21,7 @@ typedef struct {
 
 struct Store {
 	Repo *repo;
-	Objects *objects; /* opened at first use, which takes milliseconds */
+	Objects *objects;
 	NoteTrees *trees;
 	Tip tips[NOTES_REFS];
 	GArray *fetched;
@@ -76,6 +76,8 @@ Store *store_open(Repo *repo, GError **error)
 {
 	g_autoptr(Store) store = g_new0(Store, 1);
 	store->repo = repo;
+	store->objects = objects_new(repo);
+	store->trees = note_trees_new(store->objects);
 	store->fetched = array_new(Fetched);
 	store->unreadable = g_hash_table_new(NULL, NULL);
 	for (int ref = 0; ref < NOTES_REFS; ref++)
@@ -123,7 +125,7 @@ const Repo *store_repo(const Store *store)
 
 size_t store_bytes_read(const Store *store)
 {
-	return store->objects ? objects_bytes_read(store->objects) : 0;
+	return objects_bytes_read(store->objects);
 }
 
 bool store_has_written(const Store *store)
@@ -136,15 +138,9 @@ size_t store_unreadable(const Store *store)
 	return g_hash_table_size(store->unreadable);
 }
 
-/* Opens the object database, and finds the tree of the tip if there is one. */
+/* Finds the tree of the tip, if there is one. */
 static bool load_tree(Store *store, Tip *tip, GError **error)
 {
-	if (!store->objects) {
-		store->objects = objects_open(store->repo, error);
-		if (!store->objects)
-			return false;
-		store->trees = note_trees_new(store->objects);
-	}
 	if (!*tip->commit.hex || *tip->tree.hex)
 		return true;
 	g_autoptr(GBytes) commit =
@@ -226,6 +222,18 @@ bool store_read(Store *store, NotesRef ref, const char *commit, const char *cons
 		RecordVisitor visit, void *data, GError **error)
 {
 	return read_notes(&(Reader){ store, words, visit, data }, ref, commit, error);
+}
+
+void store_warm_up(Store *store)
+{
+	if (!store_is_empty(store, NOTES_MEASUREMENTS))
+		objects_warm_up(store->objects);
+}
+
+void store_expect(Store *store, NotesRef ref, const GPtrArray *commits)
+{
+	if (commits->len > 1 && load_tree(store, &store->tips[ref], NULL))
+		note_trees_expect(store->trees, GIT_ARGS(store_tree(store, ref)), commits);
 }
 
 bool store_try_read(Store *store, NotesRef ref, const char *commit, RecordVisitor visit, void *data)

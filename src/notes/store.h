@@ -57,6 +57,12 @@ typedef bool (*RecordVisitor)(cJSON **record, void *data);
 bool store_read(Store *store, NotesRef ref, const char *commit, const char *const *words,
 		RecordVisitor visit, void *data, GError **error);
 
+/* Gets ready for reads, beside whatever the caller does next. */
+void store_warm_up(Store *store);
+
+/* Says that the notes on `commits` will be read next, in that order, which makes it quicker. */
+void store_expect(Store *store, NotesRef ref, const GPtrArray *commits);
+
 /*
  * Visits every record on `commit`. False if any line or object is unreadable or makes no sense to
  * the visitor; that does not count towards store_unreadable().

@@ -17,7 +17,7 @@
 #define MODE_KIND 0170000
 
 typedef struct {
-	const char *name;
+	const char *name; /* first, as in a NoteChange, so that text_compare() sorts them */
 	unsigned mode;
 	ObjectId id;
 } Entry;
@@ -45,12 +45,6 @@ void note_trees_free(NoteTrees *trees)
 	g_hash_table_unref(trees->directories);
 	g_string_chunk_free(trees->names);
 	g_free(trees);
-}
-
-/* Both Entry and NoteChange begin with their name. */
-static int by_name(const void *a, const void *b)
-{
-	return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
 /* git sorts a directory as if its name ended in a slash. */
@@ -82,7 +76,7 @@ static GArray *parse_directory(NoteTrees *trees, const char *bytes, const char *
 		g_array_append_val(entries, entry);
 		bytes = nul + 1 + id_bytes;
 	}
-	g_array_sort(entries, by_name);
+	g_array_sort(entries, text_compare);
 	return g_steal_pointer(&entries);
 }
 
@@ -106,8 +100,9 @@ static GArray *read_directory(NoteTrees *trees, const char *id, GError **error)
 
 static Entry *find_entry(const GArray *entries, const char *name)
 {
-	return entries->len ? bsearch(&name, entries->data, entries->len, sizeof(Entry), by_name)
-			    : NULL;
+	return entries->len
+		       ? bsearch(&name, entries->data, entries->len, sizeof(Entry), text_compare)
+		       : NULL;
 }
 
 static bool is_note(const Entry *entry, size_t digits)
@@ -122,12 +117,37 @@ static bool is_fan(const Entry *entry, size_t digits)
 	       text_is_hex(entry->name, 2);
 }
 
+/* Reads the directories below at one go. A failure shows again when one is needed. */
+static void read_fans(NoteTrees *trees, const GArray *entries, size_t digits)
+{
+	g_autoptr(GArray) ids = array_new(ObjectId);
+	array_each (Entry, entry, entries)
+		if (is_fan(entry, digits) &&
+		    !g_hash_table_contains(trees->directories, entry->id.hex))
+			g_array_append_val(ids, entry->id);
+	if (ids->len)
+		objects_expect(trees->objects, g_array_ref(ids));
+	array_each (ObjectId, id, ids)
+		read_directory(trees, id->hex, NULL);
+}
+
+static void expect_notes(NoteTrees *trees, const GArray *entries, size_t digits)
+{
+	g_autoptr(GArray) ids = array_new(ObjectId);
+	array_each (Entry, entry, entries)
+		if (is_note(entry, digits))
+			g_array_append_val(ids, entry->id);
+	if (ids->len)
+		objects_expect(trees->objects, g_steal_pointer(&ids));
+}
+
 typedef struct {
 	NoteTrees *trees;
 	const char *wanted;
 	NoteVisitor visit;
 	void *data;
-	ObjectId path; /* the commit's id, as far as it has been descended */
+	GArray *listed; /* if set, gets the notes' ids, and they are not read */
+	ObjectId path;  /* the commit's id, as far as it has been descended */
 } Reader;
 
 static bool read_below(Reader *reader, const char *tree, size_t depth, GError **error);
@@ -140,6 +160,8 @@ static bool read_entry(Reader *reader, const Entry *entry, size_t depth, GError 
 	g_strlcpy(reader->path.hex + depth, entry->name, sizeof reader->path.hex - depth);
 	if (fan)
 		return read_below(reader, entry->id.hex, depth + 2, error);
+	if (reader->listed)
+		return g_array_append_val(reader->listed, entry->id);
 	g_autoptr(GBytes) note =
 		objects_read(reader->trees->objects, entry->id.hex, OBJECT_BLOB, error);
 	if (note)
@@ -159,6 +181,8 @@ static bool read_below(Reader *reader, const char *tree, size_t depth, GError **
 		return read_entry(reader, find_entry(entries, rest), depth, error) &&
 		       (!rest[2] || read_entry(reader, find_entry(entries, fan), depth, error));
 	}
+	read_fans(reader->trees, entries, reader->trees->digits - depth);
+	expect_notes(reader->trees, entries, reader->trees->digits - depth);
 	array_each (Entry, entry, entries)
 		if (!read_entry(reader, entry, depth, error))
 			return false;
@@ -180,6 +204,15 @@ bool note_trees_read(NoteTrees *trees, const char *root, const char *commit, Not
 		     void *data, GError **error)
 {
 	return read_below(&(Reader){ trees, commit, visit, data }, root, 0, error);
+}
+
+void note_trees_expect(NoteTrees *trees, const char *const *roots, const GPtrArray *commits)
+{
+	GArray *ids = array_new(ObjectId);
+	ptr_array_each (const char, commit, commits)
+		for (const char *const *root = roots; *root; root++)
+			read_below(&(Reader){ trees, commit, .listed = ids }, *root, 0, NULL);
+	objects_expect(trees->objects, ids);
 }
 
 typedef struct {
@@ -224,6 +257,8 @@ static bool differ_below(Differ *differ, const char *one, const char *other, siz
 	const GArray *right = left ? read_directory(differ->trees, other, error) : NULL;
 	if (!right)
 		return false;
+	if (!left->len || !right->len)
+		read_fans(differ->trees, left->len ? left : right, differ->trees->digits - depth);
 	array_each (Entry, entry, left) {
 		const Entry *twin = find_twin(right, entry);
 		if ((!twin || strcmp(twin->id.hex, entry->id.hex) != 0) &&
@@ -283,7 +318,7 @@ static bool apply_fanned(NoteTrees *trees, GArray *entries, GArray *changes, siz
 			 GError **error)
 {
 	g_autoptr(GArray) created = array_new(Entry);
-	g_array_sort(changes, by_name);
+	g_array_sort(changes, text_compare);
 	const NoteChange *change = array_data(NoteChange, changes);
 	for (guint i = 0; i < changes->len;) {
 		Entry fresh = { g_string_chunk_insert_len(trees->names, change[i].name, 2),

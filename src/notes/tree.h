@@ -35,6 +35,12 @@ bool note_trees_read(NoteTrees *trees, const char *root, const char *commit, Not
 		     void *data, GError **error);
 
 /*
+ * Says that the notes on each of `commits` will be read next, under each of `roots` in turn. That
+ * is NULL-terminated.
+ */
+void note_trees_expect(NoteTrees *trees, const char *const *roots, const GPtrArray *commits);
+
+/*
  * The set of commits whose notes may differ between two trees. What they share is not read. More
  * than LIMIT_MERGED_ENTRIES differences are refused.
  */

@@ -138,6 +138,7 @@ static bool fill_rows(RegressionView *view, Store *store, GError **error)
 	g_autoptr(GHashTable) by_commit = string_table_new(NULL);
 	g_autoptr(Ratings) ratings = ratings_new(store);
 	RangeRow *row = array_data(RangeRow, g_array_set_size(view->rows, view->ids->len));
+	store_expect(store, NOTES_MEASUREMENTS, view->ids);
 	ptr_array_each (char, commit, view->ids) {
 		g_autoptr(GPtrArray) all = ratings_read(
 			ratings, commit, (const char *[]){ series->name, NULL }, error);
