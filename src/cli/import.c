@@ -9,9 +9,9 @@
 static cJSON *imported_document(const Imported *imported)
 {
 	cJSON *document = cJSON_CreateObject();
-	json_put_number(document, "added", (double)imported->added);
-	json_put_number(document, "known", (double)imported->known);
-	json_put_number(document, "commits", (double)imported->commits);
+	json_put_number(document, "added", (double)imported->tally.added);
+	json_put_number(document, "known", (double)imported->tally.known);
+	json_put_number(document, "commits", (double)imported->tally.commits);
 	cJSON *list = json_put(document, "series", cJSON_CreateArray());
 	ptr_array_each (const ImportedSeries, series, imported->series) {
 		cJSON *object = json_append_object(list);
@@ -45,13 +45,13 @@ static void print_summary(Output *out, const Imported *imported, const ImportReq
 {
 	const char *noun = request->format == FORMAT_JSONL ? "record" : "measurement";
 	out_text(out, STYLE_PLAIN, "%s %zu %s%s", request->dry_run ? "would import" : "imported",
-		 imported->added, noun, text_plural(imported->added));
+		 imported->tally.added, noun, text_plural(imported->tally.added));
 	if (imported->series->len)
 		out_text(out, STYLE_PLAIN, " of %u series", imported->series->len);
-	out_text(out, STYLE_PLAIN, " on %zu commit%s", imported->commits,
-		 text_plural(imported->commits));
-	if (imported->known)
-		out_text(out, STYLE_PLAIN, "; %zu already there", imported->known);
+	out_text(out, STYLE_PLAIN, " on %zu commit%s", imported->tally.commits,
+		 text_plural(imported->tally.commits));
+	if (imported->tally.known)
+		out_text(out, STYLE_PLAIN, "; %zu already there", imported->tally.known);
 	out_blank(out);
 }
 

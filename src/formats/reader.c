@@ -2,6 +2,40 @@
 
 #define REPLACEMENT_CHARACTER "\xef\xbf\xbd"
 
+/* A result with room for one sample. Most have no more, and an array would double their size. */
+typedef struct {
+	Result result;
+	GArray view;
+	double only;
+} Stored;
+
+static Result *result_new(const Result *like)
+{
+	Stored *stored = g_new(Stored, 1);
+	*stored = (Stored){ *like, { (char *)&stored->only, 0 } };
+	stored->result.samples = &stored->view;
+	return &stored->result;
+}
+
+static void result_append(Result *result, double value)
+{
+	Stored *stored = (Stored *)result;
+	if (!stored->view.len++) {
+		stored->only = value;
+		return;
+	}
+	if (result->samples == &stored->view)
+		result->samples = g_array_append_val(array_new(double), stored->only);
+	g_array_append_val(result->samples, value);
+}
+
+void result_free(Result *result)
+{
+	if (result->samples != &((Stored *)result)->view)
+		g_array_unref(result->samples);
+	g_free(result);
+}
+
 void reader_fail(Reader *reader, const char *format, ...)
 {
 	if (reader->error)
@@ -97,9 +131,9 @@ static Result *result_for(Reader *reader, const Result *like)
 	if (!has_room(reader, key.name))
 		return NULL;
 	key.benchmark = key.benchmark ? key.benchmark : key.name;
-	key.samples = array_new(double);
+
 	key.line = reader->line;
-	result = g_memdup2(&key, sizeof key);
+	result = result_new(&key);
 	g_ptr_array_add(reader->report->results, result);
 	g_hash_table_add(reader->index, result);
 	return result;
@@ -120,7 +154,7 @@ static void add_sample(Reader *reader, Result *result, Quantity sample)
 		reader_fail(reader, "'%.200s' has more than %d samples; take fewer", result->name,
 			    LIMIT_SAMPLES);
 	else
-		g_array_append_val(result->samples, value);
+		result_append(result, value);
 }
 
 void reader_add(Reader *reader, const Result *like, double value)

@@ -19,6 +19,8 @@
 
 #define SPACE " \t\n"
 
+void result_free(Result *result);
+
 typedef struct {
 	Report *report;
 	char *text; /* the unread input: UTF-8 with LF line ends and no colour; may be written to */

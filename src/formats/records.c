@@ -48,25 +48,31 @@ static int find_ref(const cJSON *exported)
 	return text_index(ref_words, json_get_string(exported, REF_MEMBER, NULL));
 }
 
-NotesRef record_ref(const cJSON *exported)
+cJSON *record_import(const Carried *carried)
 {
-	return (NotesRef)find_ref(exported);
+	cJSON *record = json_parse(carried->line, strlen(carried->line));
+	cJSON_DeleteItemFromObjectCaseSensitive(record, REF_MEMBER);
+	json_keep_exact(record);
+	return record;
 }
 
-void record_import(cJSON *exported, Store *store)
+static void carry(Report *report, const char *line, const cJSON *record)
 {
-	cJSON *record =
-		store_add(store, record_ref(exported), json_get_string(exported, "commit", ""),
-			  json_get_string(exported, "kind", ""), NULL);
-	cJSON_DeleteItemFromObjectCaseSensitive(exported, REF_MEMBER);
-	json_keep_exact(exported);
-	cJSON_Delete(record->child);
-	record->child = g_steal_pointer(&exported->child);
+	GStringChunk *strings = report->strings;
+	Carried carried = {
+		line, g_string_chunk_insert_const(strings, json_get_string(record, "commit", "")),
+		g_string_chunk_insert(strings, json_get_string(record, "id", "")),
+		(NotesRef)find_ref(record)
+	};
+	carried.is_measurement = carried.ref == NOTES_MEASUREMENTS &&
+				 !strcmp(json_get_string(record, "kind", ""), "measurement");
+	g_array_append_val(report->records, carried);
 }
 
 void read_jsonl(Reader *reader)
 {
-	GPtrArray *records = reader->report->records;
+	const GArray *records = reader->report->records;
+	reader->report->text = g_steal_pointer(&reader->buffer);
 	if (reader->mended)
 		reader_fail(reader, "it is not UTF-8; save the file as UTF-8");
 	for (char *line; (line = reader_line(reader));) {
@@ -89,6 +95,6 @@ void read_jsonl(Reader *reader)
 			reader_fail(reader, "there are more than %d records; split the file",
 				    LIMIT_REPORT_RESULTS);
 		else
-			g_ptr_array_add(records, g_steal_pointer(&record));
+			carry(reader->report, line, record);
 	}
 }

@@ -13,10 +13,14 @@ bool record_is_sound(const cJSON *record);
 /* Turns a record from the notes into a line's object, ready to print. */
 void record_export(cJSON *record, NotesRef ref);
 
-/* The ref of one of a report's records. */
-NotesRef record_ref(const cJSON *exported);
+/* One of a report's records. Its strings belong to the report. */
+typedef struct {
+	const char *line, *commit, *id;
+	NotesRef ref;
+	bool is_measurement;
+} Carried;
 
-/* Moves one of a report's records to the store, as it was before its export. Leaves it empty. */
-void record_import(cJSON *exported, Store *store);
+/* The record as it was before its export. */
+cJSON *record_import(const Carried *carried);
 
 #endif

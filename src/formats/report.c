@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "formats/reader.h"
+#include "formats/records.h"
 
 #define NAMES_SHOWN 3
 #define GUESS_BYTES (4 * MIB) /* of a file that is tried as every other format */
@@ -59,19 +60,14 @@ bool format_find(const char *name, Format *format, GError **error)
 			  text_nearest(format_names, name), list);
 }
 
-static void result_free(Result *result)
-{
-	g_array_unref(result->samples);
-	g_free(result);
-}
-
 void report_free(Report *report)
 {
 	if (!report)
 		return;
 	g_ptr_array_unref(report->results);
 	g_array_unref(report->omissions);
-	g_ptr_array_unref(report->records);
+	g_array_unref(report->records);
+	g_free(report->text);
 	g_string_chunk_free(report->strings);
 	g_free(report);
 }
@@ -95,14 +91,16 @@ static void decode(Reader *reader, const char *bytes, size_t length)
 	reader_replace_text(reader, text);
 }
 
-/* A report that may be empty. */
-static Report *read_as(Format format, const char *bytes, size_t length, GError **error)
+/* A report that may be empty. Takes `text`. */
+static Report *read_as(Format format, GBytes *text, GError **error)
 {
 	g_autoptr(Report) report = g_new(Report, 1);
 	*report = (Report){ format, ptr_array_owning(result_free), array_new(Omission),
-			    ptr_array_owning(cJSON_Delete), .strings = g_string_chunk_new(4096) };
+			    array_new(Carried), .strings = g_string_chunk_new(4096) };
 	Reader reader = { report };
-	decode(&reader, length ? bytes : "", length);
+	size_t length = g_bytes_get_size(text);
+	decode(&reader, length ? g_bytes_get_data(text, NULL) : "", length);
+	g_bytes_unref(text);
 	if (!reader.error)
 		formats[format].read(&reader);
 	reader_finish(&reader);
@@ -118,10 +116,10 @@ static bool has_results(const Report *report)
 	return report && (report->results->len || report->records->len);
 }
 
-static const char *guess_format(const char *bytes, size_t length)
+static const char *guess_format(GBytes *text)
 {
-	for (int format = 0; format < FORMAT_GIT_PERF && length <= GUESS_BYTES; format++) {
-		g_autoptr(Report) report = read_as((Format)format, bytes, length, NULL);
+	for (int format = 0; format < FORMAT_GIT_PERF; format++) {
+		g_autoptr(Report) report = read_as((Format)format, g_bytes_ref(text), NULL);
 		if (has_results(report))
 			return format_names[format];
 	}
@@ -143,16 +141,24 @@ static void explain_emptiness(const Report *report, GError **error)
 
 Report *report_read(Format format, const char *bytes, size_t length, GError **error)
 {
+	return report_take(format, g_bytes_new_static(bytes, length), error);
+}
+
+Report *report_take(Format format, GBytes *text, GError **error)
+{
+	size_t length = g_bytes_get_size(text);
+	g_autoptr(GBytes) kept = length <= GUESS_BYTES ? g_bytes_ref(text) : NULL;
 	if (length > LIMIT_REPORT_BYTES) {
+		g_bytes_unref(text);
 		error_set(error, ERROR_INPUT, "it is larger than %zu MiB; split the file",
 			  LIMIT_REPORT_BYTES / MIB);
 		return NULL;
 	}
 	g_autoptr(GError) failure = NULL;
-	g_autoptr(Report) report = read_as(format, bytes, length, &failure);
+	g_autoptr(Report) report = read_as(format, text, &failure);
 	if (has_results(report))
 		return g_steal_pointer(&report);
-	const char *other = guess_format(bytes, length);
+	const char *other = kept ? guess_format(kept) : NULL;
 	if (other)
 		error_set(error, ERROR_INPUT, "this is not %s but looks like %s; name that format",
 			  format_names[format], other);

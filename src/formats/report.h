@@ -61,7 +61,8 @@ typedef struct {
 	Certainty certainty;
 	bool optional;       /* a side figure, to be left out if its direction stays unknown */
 	Aggregate aggregate; /* gives the figure that the harness itself reports */
-	GArray *samples;     /* at least one; finite, and within the limits of a measurement */
+	GArray *samples; /* at least one; finite, and within the limits of a measurement. Only for
+			    reading. */
 	/* NULL unless the file gives them. `commit` is any spelling of a revision. */
 	const char *commit, *platform, *recipe, *cpu, *time;
 	bool exact;
@@ -77,10 +78,11 @@ typedef struct {
 	Format format;
 	GPtrArray *results; /* Result, in the order of the file */
 	GArray *omissions;  /* Omission */
-	GPtrArray *records; /* cJSON, from FORMAT_JSONL: see formats/records.h */
+	GArray *records;    /* Carried, from FORMAT_JSONL: see formats/records.h */
 	bool named;         /* the names are those of whole series, and need no prefix */
 	bool history;       /* another tool's archive, which may outlive some of its commits */
 	GStringChunk *strings;
+	char *text; /* private */
 } Report;
 
 /*
@@ -88,6 +90,9 @@ typedef struct {
  * ERROR_INPUT if it is damaged, is of another format, or has no result that can be used.
  */
 Report *report_read(Format format, const char *bytes, size_t length, GError **error);
+
+/* The same, giving up `text` as early as it can. */
+Report *report_take(Format format, GBytes *text, GError **error);
 
 void report_free(Report *report);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Report, report_free)

@@ -3,30 +3,22 @@
 #include <string.h>
 
 #include "base/containers.h"
-#include "base/interrupt.h"
 #include "base/text.h"
-#include "formats/records.h"
-#include "git/history.h"
 #include "jobs/choosing.h"
 #include "jobs/sources.h"
 #include "measure/machine.h"
-
-#define ID_LENGTH 16
-#define FEW_NAMES 8 /* past this, parsing a line is quicker than searching it for each */
+#include "notes/measured.h"
 
 typedef struct {
 	ImportedSeries public; /* first: the two are freed as one */
 	const Summary *summary;
-	bool settled; /* its unit and direction are those that it had last */
+	bool settled;           /* its unit and direction are those that it had last */
+	const Setting *setting; /* of its latest result */
 } Plan;
 
-/* A result on its way to the notes. */
 typedef struct {
-	const Source *source;
-	const Result *result;
-	const char *commit; /* interned */
+	Arrival arrival; /* its setting is NULL until it is decided, and if it is left out */
 	Plan *plan;
-	Series series; /* its name is NULL if the result is left out */
 } Item;
 
 typedef struct {
@@ -34,11 +26,12 @@ typedef struct {
 	const ImportRequest *request;
 	Imported *imported;
 	const char *platform, *cpu, *commit;
-	GArray *items;
-	GHashTable *plans;           /* Series to Plan */
-	GHashTable *unknown;         /* commits that this clone lacks */
-	GHashTable *commits;         /* those that results or records are about */
-	GHashTable *ids[NOTES_REFS]; /* commit to the set of its records' ids */
+	GPtrArray *sources;
+	GArray *items;     /* one for each result of each source, in order */
+	GHashTable *plans; /* Series to Plan */
+	GPtrArray *settings;
+	GHashTable *unknown; /* commits that this clone lacks */
+	Intake *intake;
 } Import;
 
 void imported_free(Imported *imported)
@@ -48,7 +41,7 @@ void imported_free(Imported *imported)
 	g_ptr_array_unref(imported->series);
 	g_array_unref(imported->omissions);
 	g_ptr_array_unref(imported->touched);
-	g_ptr_array_unref(imported->sources);
+
 	g_free(imported);
 }
 
@@ -62,50 +55,16 @@ static void import_release(Import *import)
 	g_array_unref(import->items);
 	g_hash_table_unref(import->plans);
 	g_hash_table_unref(import->unknown);
-	g_hash_table_unref(import->commits);
-	for (int ref = 0; ref < NOTES_REFS; ref++)
-		g_hash_table_unref(import->ids[ref]);
+	g_ptr_array_unref(import->settings);
+	g_ptr_array_unref(import->sources);
+	intake_free(import->intake);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Import, import_release)
 
-static bool collect_id(cJSON **record, void *ids)
+static void omit(const Import *import, const char *name, const char *reason)
 {
-	g_hash_table_add(ids, g_strdup(json_get_string(*record, "id", "")));
-	return true;
-}
-
-/* Counts a record, and sets `*wanted` if it is to be added. `commit` is interned. */
-static bool admit(Import *import, NotesRef ref, const char *commit, const char *id, bool *wanted,
-		  GError **error)
-{
-	GHashTable *ids = g_hash_table_lookup(import->ids[ref], commit);
-	if (!ids) {
-		g_hash_table_insert(import->ids[ref], (char *)commit,
-				    ids = string_table_owning(NULL));
-		g_hash_table_add(import->commits, (char *)commit);
-		if (!interrupt_check(error) ||
-		    !store_read(import->session->store, ref, commit, NULL, collect_id, ids, error))
-			return false;
-	}
-	bool is_new = g_hash_table_add(ids, g_strdup(id));
-	import->imported->added += is_new;
-	import->imported->known += !is_new;
-	*wanted = is_new && !import->request->dry_run;
-	return true;
-}
-
-static bool import_records(Import *import, const Source *source, GError **error)
-{
-	ptr_array_each (cJSON, record, source->report->records) {
-		const char *commit = g_intern_string(json_get_string(record, "commit", ""));
-		bool wanted;
-		if (!admit(import, record_ref(record), commit, json_get_string(record, "id", ""),
-			   &wanted, error))
-			return false;
-		if (wanted)
-			record_import(record, import->session->store);
-	}
-	return true;
+	g_array_append_val(import->imported->omissions,
+			   ((Omission){ g_intern_string(name), reason }));
 }
 
 static const char *name_series(const Import *import, const Source *source, const Result *result,
@@ -168,85 +127,80 @@ static bool list_items(Import *import, Source *source, GError **error)
 		if (!name && !(name = name_series(import, source, result, error)))
 			return source_blame(source, result, error);
 		g_hash_table_insert(names, (char *)result->name, (char *)name);
-		Item item = { source, result, commit_of(import, source, result, error),
+		Item item = { { result, commit_of(import, source, result, error) },
 			      plan_for(import, name, result) };
-		if (!item.commit)
+		if (!item.arrival.commit)
 			return source_blame(source, NULL, error);
 		g_array_append_val(import->items, item);
 	}
 	return true;
 }
 
-typedef struct {
-	Store *store;
-	GHashTable *plans; /* those that are not settled */
-	GError *error;
-} Search;
-
-static bool settle_plans(const char *commit, const char *first_parent G_GNUC_UNUSED, void *data)
+static bool settle_plans(const GPtrArray *found, void *unsettled)
 {
-	Search *search = data;
-	const char *names[FEW_NAMES + 1] = { NULL };
-	guint count = 0;
-	GHashTableIter iter;
-	void *series;
-	if (g_hash_table_size(search->plans) <= FEW_NAMES)
-		for (g_hash_table_iter_init(&iter, search->plans);
-		     g_hash_table_iter_next(&iter, &series, NULL);)
-			names[count++] = ((Series *)series)->name;
-	g_autoptr(GPtrArray) found =
-		measurements_read(search->store, commit, count ? names : NULL, &search->error);
-	if (!found)
-		return false;
 	ptr_array_each (const Measurement, measurement, found) {
-		Plan *plan = g_hash_table_lookup(search->plans, &measurement->series);
+		Plan *plan = g_hash_table_lookup(unsettled, &measurement->series);
 		if (!plan)
 			continue;
 		plan->public.series = measurement->series;
 		plan->settled = true;
-		g_hash_table_remove(search->plans, &measurement->series);
+		g_hash_table_remove(unsettled, &measurement->series);
 	}
-	return g_hash_table_size(search->plans) > 0;
+	return !g_hash_table_size(unsettled);
 }
 
 /* Finds what each series had last: below the commit, or for many, below HEAD and the files' ends.
  */
 static bool look_back(Import *import, GError **error)
 {
-	Store *store = import->session->store;
 	const Item *items = array_data(Item, import->items);
-	if (!import->items->len || store_is_empty(store, NOTES_MEASUREMENTS))
+	if (!import->items->len || store_is_empty(import->session->store, NOTES_MEASUREMENTS))
 		return true;
-	const char *first = items[0].commit, *last = items[import->items->len - 1].commit;
-	g_autoptr(GHashTable) plans = g_hash_table_new(series_hash, same_recipe);
-	ptr_array_each (Plan, plan, import->imported->series)
-		g_hash_table_insert(plans, &plan->public.series, plan);
-	Search search = { store, plans };
-	g_autoptr(History) history =
-		history_walk(GIT_ARGS("--ignore-missing", "--missing=allow-any", first, last,
-				      first == last ? first : "HEAD", "--"),
-			     settle_plans, &search, error);
-	if (search.error)
-		g_propagate_error(error, search.error);
-	return history && !search.error;
+	const char *first = items[0].arrival.commit,
+		   *last = items[import->items->len - 1].arrival.commit;
+	g_autoptr(GHashTable) unsettled = g_hash_table_new(series_hash, same_recipe);
+	g_autoptr(GPtrArray) names = g_ptr_array_new();
+	ptr_array_each (Plan, plan, import->imported->series) {
+		g_hash_table_insert(unsettled, &plan->public.series, plan);
+		g_ptr_array_add(names, (char *)plan->public.series.name);
+	}
+	g_ptr_array_add(names, NULL);
+	MeasuredQuery query = { GIT_ARGS("--ignore-missing", "--missing=allow-any", first, last,
+					 first == last ? first : "HEAD", "--"),
+				(const char *const *)names->pdata, .enough = G_MAXSIZE,
+				.suffices = settle_plans, .data = unsettled };
+	g_autoptr(Measured) measured = measured_walk(import->session->store, &query, error);
+	return measured != NULL;
+}
+
+static const Setting *setting_for(const Import *import, Plan *plan)
+{
+	const Series *series = &plan->public.series;
+	const Summary *summary = plan->summary;
+	if (plan->setting && plan->setting->series.unit == series->unit &&
+	    plan->setting->series.better == series->better)
+		return plan->setting;
+	Setting *setting = g_new(Setting, 1);
+	*setting = (Setting){ *series, import->cpu, summary && summary_has(summary, "aggregate"),
+			      summary != NULL, summary ? summary->aggregate : AGGREGATE_MEDIAN };
+	g_ptr_array_add(import->settings, setting);
+	return plan->setting = setting;
 }
 
 static bool has_direction(const Import *import, const Item *item)
 {
 	const Plan *plan = item->plan;
-	return item->result->certainty != DIRECTION_UNKNOWN || import->request->better ||
+	return item->arrival.result->certainty != DIRECTION_UNKNOWN || import->request->better ||
 	       plan->settled || (plan->summary && summary_has(plan->summary, "better"));
 }
 
 static bool decide(Import *import, Item *item, GError **error)
 {
-	const Result *result = item->result;
+	const Result *result = item->arrival.result;
 	Plan *plan = item->plan;
 	Series series = plan->public.series;
 	if (!has_direction(import, item)) {
-		Omission omission = { result->name,
-				      "no direction is known; give one with --better" };
-		g_array_append_val(import->imported->omissions, omission);
+		omit(import, result->name, "no direction is known; give one with --better");
 		return result->optional ||
 		       error_fail(error, ERROR_INPUT,
 				  "nothing says which way is better for '%s'; pass '--better "
@@ -261,60 +215,13 @@ static bool decide(Import *import, Item *item, GError **error)
 	    !choose_direction(&series, stated ? NULL : import->request->better, plan->summary,
 			      stated ? &(Series){ .better = result->better } : last, error))
 		return false;
-	item->series = plan->public.series = series;
+	plan->public.series = series;
 	plan->settled = true;
-	return true;
-}
-
-/* Not the clock or the processor: the same file must give the same id in any clone. */
-static char *content_id(const Item *item)
-{
-	const Series *series = &item->series;
-	const Result *result = item->result;
-	g_autoptr(GString) samples = g_string_new("");
-	array_each (double, sample, result->samples) {
-		guint64 bits;
-		memcpy(&bits, sample, sizeof bits);
-		g_string_append_printf(samples, "%" G_GINT64_MODIFIER "x ", bits);
-	}
-	return text_digest(
-		ID_LENGTH,
-		(const char *[]){ item->commit, series->name, series->platform, series->recipe,
-				  series->unit, direction_names[series->better],
-				  result->time ? result->time : "", samples->str, NULL });
-}
-
-static void overwrite(cJSON *record, const char *key, const char *text)
-{
-	cJSON_SetValuestring(cJSON_GetObjectItemCaseSensitive(record, key), text);
-}
-
-static bool record(Import *import, const Item *item, GError **error)
-{
-	const Result *result = item->result;
-	const Summary *summary = item->plan->summary;
-	bool configured = summary && (summary_has(summary, "aggregate") ||
-				      result->aggregate == AGGREGATE_MEDIAN);
-	/* A history was not measured on this machine. */
-	const char *cpu = result->cpu && text_is_plain(result->cpu, LIMIT_NAME_BYTES) ? result->cpu
-			  : result->commit                                            ? ""
-										      : import->cpu;
-	Measurement measurement = { item->series, cpu,
-				    configured ? summary->aggregate : result->aggregate,
-				    result->exact, result->samples };
-	item->plan->public.measurements++;
-	item->plan->public.value = estimate(
-		measurement.aggregate, array_data(double, result->samples), result->samples->len);
-	g_autofree char *id = content_id(item);
-	bool wanted;
-	if (!admit(import, NOTES_MEASUREMENTS, item->commit, id, &wanted, error))
-		return false;
-	cJSON *added =
-		wanted ? measurement_add(import->session->store, item->commit, &measurement) : NULL;
-	if (added)
-		overwrite(added, "id", id);
-	if (added && result->time)
-		overwrite(added, "time", result->time);
+	item->arrival.setting = setting_for(import, plan);
+	plan->public.measurements++;
+	plan->public.value = estimate(arrival_measurement(&item->arrival).aggregate,
+				      array_data(double, result->samples), result->samples->len);
+	intake_add(import->intake, &item->arrival);
 	return true;
 }
 
@@ -325,9 +232,9 @@ static bool read_sources(Import *import, GError **error)
 		Source *source = source_read(import->request->format, *name, error);
 		if (!source)
 			return false;
-		const GArray *omissions = source->report->omissions;
-		g_ptr_array_add(import->imported->sources, source);
-		g_array_append_vals(import->imported->omissions, omissions->data, omissions->len);
+		g_ptr_array_add(import->sources, source);
+		array_each (Omission, omission, source->report->omissions)
+			omit(import, omission->name, omission->reason);
 		if (!list_items(import, source, error))
 			return false;
 	} while (*name && *++name);
@@ -336,16 +243,18 @@ static bool read_sources(Import *import, GError **error)
 
 static bool record_all(Import *import, GError **error)
 {
-	array_each (Item, item, import->items)
-		if (!decide(import, item, error))
-			return source_blame(item->source, item->result, error);
-	array_each (Item, item, import->items)
-		if (item->series.name && !record(import, item, error))
-			return false;
-	ptr_array_each (const Source, source, import->imported->sources)
-		if (!import_records(import, source, error))
-			return false;
-	return import->imported->added || import->imported->known ||
+	Item *item = array_data(Item, import->items);
+	ptr_array_each (const Source, source, import->sources) {
+		ptr_array_each (const Result, result, source->report->results)
+			if (!decide(import, item++, error))
+				return source_blame(source, result, error);
+		array_each (Carried, record, source->report->records)
+			intake_carry(import->intake, record);
+	}
+	Tally *tally = &import->imported->tally;
+	if (!intake_finish(import->intake, import->request->dry_run, tally, error))
+		return false;
+	return tally->added || tally->known ||
 	       error_fail(
 		       error, ERROR_INPUT,
 		       "nothing says which way is better for any result; pass '--better lower' or "
@@ -358,7 +267,7 @@ static void sum_up(Import *import)
 	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
 	g_autoptr(GPtrArray) plans = imported->series;
 	imported->series = ptr_array_owning(g_free);
-	imported->commits = g_hash_table_size(import->commits);
+
 	for (guint i = 0; i < plans->len; i++) {
 		const ImportedSeries *series = plans->pdata[i];
 		if (!series->measurements)
@@ -373,7 +282,7 @@ static void sum_up(Import *import)
 		session_say(import->session, SAY_WARNING,
 			    "this clone lacks %u of the %zu commits; their values show once they "
 			    "are fetched",
-			    unknown, imported->commits);
+			    unknown, imported->tally.commits);
 }
 
 static bool check_request(const ImportRequest *request, GError **error)
@@ -403,20 +312,18 @@ Imported *importing_run(Session *session, const ImportRequest *request, GError *
 	g_autoptr(Imported) imported = g_new(Imported, 1);
 	*imported = (Imported){ .series = ptr_array_owning(g_free),
 				.omissions = array_new(Omission),
-				.touched = g_ptr_array_new(),
-				.sources = ptr_array_owning(source_free) };
+				.touched = g_ptr_array_new() };
 	g_auto(Import) import = { session,
 				  request,
 				  imported,
 				  platform,
 				  machine_cpu(),
+				  .sources = ptr_array_owning(source_free),
 				  .items = array_new(Item),
 				  .plans = g_hash_table_new(series_hash, same_recipe),
+				  .settings = ptr_array_owning(g_free),
 				  .unknown = g_hash_table_new(NULL, NULL),
-				  .commits = g_hash_table_new(NULL, NULL) };
-	for (int ref = 0; ref < NOTES_REFS; ref++)
-		import.ids[ref] =
-			g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref);
+				  .intake = intake_new(session->store, request->format) };
 	g_autofree char *message = g_strconcat("Import ", format_names[request->format], NULL);
 	if (!read_sources(&import, error) || !look_back(&import, error) ||
 	    !record_all(&import, error) || !store_commit(session->store, message, error))

@@ -2,9 +2,8 @@
 #ifndef CRUCIBLE_JOBS_IMPORTING_H
 #define CRUCIBLE_JOBS_IMPORTING_H
 
-#include "formats/report.h"
+#include "jobs/intake.h"
 #include "jobs/session.h"
-#include "notes/measurement.h"
 
 typedef struct {
 	Format format;
@@ -26,16 +25,14 @@ typedef struct {
 } ImportedSeries;
 
 typedef struct {
-	size_t added, known; /* records that are new, and that the notes already had */
-	size_t commits;
+	Tally tally;
 	GPtrArray *series; /* ImportedSeries, in the order of the files */
-	GArray *omissions; /* Omission */
+	GArray *omissions; /* Omission, with interned names */
 	/*
 	 * The series to scan for regressions: interned names, then NULL. Those whose values were
 	 * all known are among them. JSON Lines gives none, since it carries its own regressions.
 	 */
 	GPtrArray *touched;
-	GPtrArray *sources; /* private */
 } Imported;
 
 void imported_free(Imported *imported);

@@ -114,7 +114,8 @@ Source *source_read(Format format, const char *name, GError **error)
 	g_autoptr(GString) text = g_string_new("");
 	if (format == FORMAT_GIT_PERF ? read_git_perf_notes(name, text, error)
 				      : read_file(name, text, error))
-		source->report = report_read(format, text->str, text->len, error);
+		source->report =
+			report_take(format, g_string_free_to_bytes(g_steal_pointer(&text)), error);
 	if (source->report)
 		return g_steal_pointer(&source);
 	source_blame(source, NULL, error);

@@ -46,10 +46,19 @@ static Digest *load(Store *store, bool whole)
 		return digest;
 	}
 	digest->file = file;
+	return digest;
+}
+
+/* Made at first use: some walks need only the columns. */
+static GHashTable *rows_of(const Digest *digest)
+{
+	const DigestFile *file = digest->file;
+	if (!file || g_hash_table_size(digest->rows))
+		return digest->rows;
 	for (guint row = 0; row < file->commits->len; row++)
 		g_hash_table_insert(digest->rows, file->commits->pdata[row],
 				    GUINT_TO_POINTER(row + 1));
-	return digest;
+	return digest->rows;
 }
 
 static void draft_note(Draft *draft, Store *store, const char *commit)
@@ -185,7 +194,7 @@ void digest_keep_recent(Store *store, const GPtrArray *commits)
 	g_autoptr(GHashTable) kept = string_table_new(NULL);
 	ptr_array_each (char, commit, commits) {
 		g_hash_table_add(kept, commit);
-		if (!g_hash_table_contains(old->rows, commit) ||
+		if (!g_hash_table_contains(rows_of(old), commit) ||
 		    g_hash_table_contains(old->changed, commit))
 			g_ptr_array_add(fresh, commit);
 	}
@@ -210,7 +219,7 @@ int digest_row(const Digest *digest, const char *commit)
 {
 	if (g_hash_table_size(digest->changed) && g_hash_table_contains(digest->changed, commit))
 		return ROW_UNKNOWN;
-	int row = GPOINTER_TO_INT(g_hash_table_lookup(digest->rows, commit)) - 1;
+	int row = GPOINTER_TO_INT(g_hash_table_lookup(rows_of(digest), commit)) - 1;
 	if (row < 0)
 		return digest->whole ? ROW_EMPTY : ROW_UNKNOWN;
 	return row < (int)digest->file->digested ? row : ROW_UNKNOWN;
@@ -342,6 +351,15 @@ void extract_free(Extract *extract)
 	g_free(extract->rows);
 	g_free(extract->listed);
 	g_free(extract);
+}
+
+guint extract_count_rows(const Extract *extract, const Digest *digest)
+{
+	guint count = 0;
+	for (guint row = 0; row < digest->file->digested; row++)
+		count += extract->rows[row].len &&
+			 !g_hash_table_contains(digest->changed, digest->file->commits->pdata[row]);
+	return count;
 }
 
 const GPtrArray *extract_row(const Extract *extract, int row)

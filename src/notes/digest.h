@@ -56,6 +56,9 @@ Extract *digest_extract(const Digest *digest, const Slice *slice);
 void extract_free(Extract *extract);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Extract, extract_free)
 
+/* How many commits it holds any measurement of, leaving out those whose notes have changed. */
+guint extract_count_rows(const Extract *extract, const Digest *digest);
+
 /*
  * What measurements_read() gives, but without `ids`. The list and the samples are views into the
  * extract: they have their public members, and are not for GLib's functions.

@@ -14,6 +14,13 @@
 #define LONG_WALK_BYTES MIB
 /* One that may stop early turns to the digest of all notes after this many commits. */
 #define LONG_SEARCH_COMMITS 4096
+/*
+ * So does one that has lately found nothing, if there is one. It tells where a young series begins,
+ * which would otherwise be looked for down to the root.
+ */
+#define VAIN_COMMITS 20
+#define FEW_HOLDERS 64
+#define FEW_UNKNOWN 512
 /* A walk reads this many notes ahead at first, and then as many again as it has seen. */
 #define FIRST_PREVIEW 8
 
@@ -33,6 +40,9 @@ typedef struct {
 	const Extract *extract; /* from that */
 	ObjectId next_on_line;
 	size_t on_line;
+	guint since_found;    /* commits that had none of the names */
+	guint found, holders; /* of those that have any: how many it has met, and if known how many
+				 there are */
 	GError *error;
 } Walk;
 
@@ -62,16 +72,37 @@ static bool has_read_much(const Walk *walk)
 	return store_bytes_read(walk->store) - walk->bytes_before >= LONG_WALK_BYTES;
 }
 
+/* How many commits in the notes have any of the names; G_MAXUINT unless that is soon told. */
+static guint count_holders(const Walk *walk)
+{
+	g_autoptr(GPtrArray) unknown = digest_unknown(walk->digest);
+	guint count = extract_count_rows(walk->extract, walk->digest);
+	if (count > FEW_HOLDERS || unknown->len > FEW_UNKNOWN)
+		return G_MAXUINT;
+	store_expect(walk->store, NOTES_MEASUREMENTS, unknown);
+	ptr_array_each (const char, commit, unknown) {
+		g_autoptr(GPtrArray) found =
+			measurements_read(walk->store, commit, walk->query->names, NULL);
+		count += !found || found->len;
+	}
+	return count > FEW_HOLDERS ? G_MAXUINT : count;
+}
+
 static void consider_digest(Walk *walk)
 {
 	guint visited = walk->measured->measurements->len;
-	if (walk->query->enough && !visited)
+	bool may_stop = walk->query->enough;
+	if (may_stop && !visited)
 		use_digest(walk, digest_open_recent(walk->store));
-	if (walk->is_long || !has_read_much(walk) ||
-	    (walk->query->enough && visited < LONG_SEARCH_COMMITS))
+	bool in_vain = may_stop && walk->query->names && walk->since_found >= VAIN_COMMITS;
+	if (walk->is_long ||
+	    !((has_read_much(walk) && (!may_stop || visited >= LONG_SEARCH_COMMITS)) ||
+	      (in_vain && digest_exists(walk->store))))
 		return;
 	walk->is_long = true;
 	use_digest(walk, digest_open(walk->store));
+	if (in_vain && walk->digest)
+		walk->holders = count_holders(walk);
 }
 
 /* Has git read ahead, but no further than the walk is sure to go. */
@@ -79,6 +110,8 @@ static guint preview(const GPtrArray *ids, void *data)
 {
 	Walk *walk = data;
 	consider_digest(walk);
+	if (walk->found == walk->holders)
+		return 1;
 	size_t needed = walk->query->enough ? walk->query->enough - walk->on_line : G_MAXUINT;
 	guint visited = walk->measured->measurements->len;
 	guint count = (guint)MIN(MIN(ids->len, needed), FIRST_PREVIEW + visited);
@@ -93,6 +126,8 @@ static guint preview(const GPtrArray *ids, void *data)
 /* NULL if there are none, or after an error. */
 static GPtrArray *find_measurements(Walk *walk, const char *commit)
 {
+	if (walk->found == walk->holders)
+		return NULL;
 	int row = walk->digest ? digest_row(walk->digest, commit) : ROW_UNKNOWN;
 	if (walk->rows)
 		g_array_append_val(walk->rows, row);
@@ -115,6 +150,8 @@ static bool visit(const char *id, const char *first_parent, void *data)
 	GPtrArray *found = find_measurements(walk, id);
 	if (walk->error)
 		return false;
+	walk->since_found = found && found->len ? 0 : walk->since_found + 1;
+	walk->found += !walk->since_found;
 	if (found)
 		measurements_keep(found, query->platform, query->recipe);
 	if (found && !found->len)
@@ -124,7 +161,9 @@ static bool visit(const char *id, const char *first_parent, void *data)
 		walk->on_line += found != NULL;
 	}
 	g_ptr_array_add(measurements, found);
-	return !store_is_empty(walk->store, NOTES_MEASUREMENTS) &&
+	if (found && query->suffices && query->suffices(found, query->data))
+		return false;
+	return !store_is_empty(walk->store, NOTES_MEASUREMENTS) && walk->found != walk->holders &&
 	       (!query->enough || walk->on_line < query->enough);
 }
 
@@ -137,6 +176,7 @@ static Measured *run_walk(Walk *walk, GError **error)
 	g_autoptr(Ratings) ratings = ratings_new(walk->store);
 	walk->ratings = ratings;
 	walk->measured = measured;
+	walk->holders = G_MAXUINT;
 	walk->bytes_before = store_bytes_read(walk->store);
 	measured->history = history_walk_ahead(walk->query->revisions, preview, visit, walk, error);
 	if (walk->error)
@@ -149,7 +189,7 @@ Measured *measured_walk(Store *store, const MeasuredQuery *query, GError **error
 	Walk walk = { store, .query = query };
 	Measured *measured = run_walk(&walk, error);
 	digest_free(walk.digest);
-	if (measured && query->enough && has_read_much(&walk) &&
+	if (measured && query->enough && !walk.is_long && has_read_much(&walk) &&
 	    measured->history->ids->len <= DIGEST_RECENT_COMMITS)
 		digest_keep_recent(store, measured->history->ids);
 	return measured;

@@ -15,9 +15,15 @@ typedef struct {
 	const char *const *revisions; /* arguments of `git rev-list` */
 	const char *const *names;     /* as for measurements_read() */
 	const char *platform;         /* interned; NULL: any */
-	/* Stop after this many measured commits on the first-parent line; 0: never. */
+	/*
+	 * Stop after this many measured commits on the first-parent line, or perhaps earlier if
+	 * there are no more; 0: never.
+	 */
 	size_t enough;
 	const char *recipe; /* interned; NULL: any */
+	/* If set, sees each measured commit's measurements, and may stop the walk before that. */
+	bool (*suffices)(const GPtrArray *found, void *data);
+	void *data;
 } MeasuredQuery;
 
 Measured *measured_walk(Store *store, const MeasuredQuery *query, GError **error);

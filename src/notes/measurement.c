@@ -7,6 +7,7 @@
 #include "base/text.h"
 
 #define EXACT_REPEATS 3
+#define FEW_NAMES 8 /* past this, parsing a line is quicker than searching it for each */
 
 bool series_check_name(const char *name, GError **error)
 {
@@ -85,9 +86,8 @@ void measurement_free(Measurement *measurement)
 	g_free(measurement);
 }
 
-cJSON *measurement_add(Store *store, const char *commit, const Measurement *measurement)
+void measurement_put(cJSON *record, const Measurement *measurement)
 {
-	cJSON *record = store_add(store, NOTES_MEASUREMENTS, commit, "measurement", NULL);
 	series_put(record, &measurement->series);
 	json_put(record, "samples", json_numbers(measurement->samples));
 	if (measurement->aggregate != AGGREGATE_MEDIAN)
@@ -95,6 +95,12 @@ cJSON *measurement_add(Store *store, const char *commit, const Measurement *meas
 	if (measurement->exact)
 		json_put_bool(record, "exact", true);
 	json_put_string(record, "cpu", measurement->cpu);
+}
+
+cJSON *measurement_add(Store *store, const char *commit, const Measurement *measurement)
+{
+	cJSON *record = store_add(store, NOTES_MEASUREMENTS, commit, "measurement", NULL);
+	measurement_put(record, measurement);
 	return record;
 }
 
@@ -258,7 +264,8 @@ GPtrArray *measurements_read(Store *store, const char *commit, const char *const
 {
 	g_autoptr(GPtrArray) records = ptr_array_owning(measurement_free);
 	g_autoptr(GHashTable) left_out = string_table_owning(NULL);
-	return store_read(store, NOTES_MEASUREMENTS, commit, names, read_record,
+	bool few = names && g_strv_length((char **)names) <= FEW_NAMES;
+	return store_read(store, NOTES_MEASUREMENTS, commit, few ? names : NULL, read_record,
 			  &(Note){ names, records, left_out }, error)
 		       ? pool_all(records, left_out)
 		       : NULL;

@@ -50,10 +50,10 @@ typedef struct {
 
 void measurement_free(Measurement *measurement);
 
-/*
- * Adds a record, and returns it as store_add() does. Only `series`, `cpu`, `aggregate`, `exact` and
- * `samples` are used.
- */
+/* Only `series`, `cpu`, `aggregate`, `exact` and `samples` go into a record. */
+void measurement_put(cJSON *record, const Measurement *measurement);
+
+/* Adds a record, and returns it as store_add() does. */
 cJSON *measurement_add(Store *store, const char *commit, const Measurement *measurement);
 
 /* Adds a record that withdraws all those pooled in `measurement`. `reason` may be NULL. */

@@ -92,7 +92,7 @@ static bool plan_note(Merge *merge, const char *commit, const Watcher *watcher, 
 	for (int side = 0; side < SIDES; side++) {
 		if (!lacks[side])
 			continue;
-		NoteChange change = { commit, NULL, held[!side].blob };
+		NoteChange change = { commit, .blob = held[!side].blob };
 		bool is_whole = !lacks[!side] && held[!side].blobs == 1;
 		if (!is_whole &&
 		    !objects_write(merge->objects, OBJECT_BLOB, joined, &change.blob, error))

@@ -8,8 +8,8 @@
 #include "git/history.h"
 #include "git/refs.h"
 #include "notes/merge.h"
+#include "notes/waiting.h"
 
-#define ID_LENGTH 16
 #define MOST_ATTEMPTS 200
 #define ANONYMOUS "git crucible <>"
 
@@ -25,8 +25,8 @@ struct Store {
 	NoteTrees *trees;
 	Tip tips[NOTES_REFS];
 	GArray *fetched;
-	GPtrArray *added[NOTES_REFS]; /* cJSON */
-	GHashTable *unreadable;       /* hashes of lines */
+	Waiting *added[NOTES_REFS];
+	GHashTable *unreadable; /* hashes of lines */
 	bool has_written;
 	StoreObserver observer;
 	void *observer_data;
@@ -81,7 +81,7 @@ Store *store_open(Repo *repo, GError **error)
 	store->fetched = array_new(Fetched);
 	store->unreadable = g_hash_table_new(NULL, NULL);
 	for (int ref = 0; ref < NOTES_REFS; ref++)
-		store->added[ref] = ptr_array_owning(cJSON_Delete);
+		store->added[ref] = waiting_new();
 	return store_refresh(store, error) ? g_steal_pointer(&store) : NULL;
 }
 
@@ -92,7 +92,7 @@ void store_free(Store *store)
 	note_trees_free(store->trees);
 	objects_free(store->objects);
 	for (int ref = 0; ref < NOTES_REFS; ref++)
-		g_ptr_array_unref(store->added[ref]);
+		waiting_free(store->added[ref]);
 	g_array_unref(store->fetched);
 	g_hash_table_unref(store->unreadable);
 	g_free(store);
@@ -224,6 +224,19 @@ bool store_read(Store *store, NotesRef ref, const char *commit, const char *cons
 	return read_notes(&(Reader){ store, words, visit, data }, ref, commit, error);
 }
 
+static bool collect_id(cJSON **record, void *ids)
+{
+	g_hash_table_add(ids, g_strdup(json_get_string(*record, "id", "")));
+	return true;
+}
+
+GHashTable *store_read_ids(Store *store, NotesRef ref, const char *commit, GError **error)
+{
+	g_autoptr(GHashTable) ids = string_table_owning(NULL);
+	return store_read(store, ref, commit, NULL, collect_id, ids, error) ? g_steal_pointer(&ids)
+									    : NULL;
+}
+
 void store_warm_up(Store *store)
 {
 	if (!store_is_empty(store, NOTES_MEASUREMENTS))
@@ -249,10 +262,9 @@ GHashTable *store_changes(Store *store, NotesRef ref, const char *tree)
 		       : NULL;
 }
 
-cJSON *store_add(Store *store, NotesRef ref, const char *commit, const char *kind, const char *text)
+cJSON *record_new(const char *text, const char *id, const char *commit, const char *kind,
+		  const char *time)
 {
-	g_autofree char *id = text_random_id("", ID_LENGTH);
-	g_autofree char *now = text_now();
 	cJSON *record = cJSON_CreateObject();
 	if (text)
 		json_put_string(record, "text", text);
@@ -260,34 +272,27 @@ cJSON *store_add(Store *store, NotesRef ref, const char *commit, const char *kin
 	json_put_string(record, "id", id);
 	json_put_string(record, "commit", commit);
 	json_put_string(record, "kind", kind);
-	json_put_string(record, "time", now);
+	json_put_string(record, "time", time);
+	return record;
+}
+
+cJSON *store_add(Store *store, NotesRef ref, const char *commit, const char *kind, const char *text)
+{
+	g_autofree char *id = text_random_id("", RECORD_ID_DIGITS);
+	g_autofree char *now = text_now();
+	cJSON *record = record_new(text, id, commit, kind, now);
 	store_add_whole(store, ref, record);
 	return record;
 }
 
 void store_add_whole(Store *store, NotesRef ref, cJSON *record)
 {
-	g_ptr_array_add(store->added[ref], record);
+	waiting_add(store->added[ref], record);
 }
 
-static void free_string(GString *text)
+void store_add_later(Store *store, const char *commit, GPtrArray *seeds, RecordMaker make)
 {
-	g_string_free(text, TRUE);
-}
-
-/* The waiting records as lines, by commit. */
-static GHashTable *print_added(const Store *store, NotesRef ref)
-{
-	GHashTable *notes = string_table_new(free_string);
-	ptr_array_each (const cJSON, record, store->added[ref]) {
-		const char *commit = json_get_string(record, "commit", "");
-		g_autofree char *line = json_print(record);
-		GString *note = g_hash_table_lookup(notes, commit);
-		if (!note)
-			g_hash_table_insert(notes, (char *)commit, note = g_string_new(""));
-		g_string_append_c(g_string_append(note, line), '\n');
-	}
-	return notes;
+	waiting_add_later(store->added[NOTES_MEASUREMENTS], commit, seeds, make);
 }
 
 /* Gives `next`, which has its tree, a commit. Either parent may be "". */
@@ -366,14 +371,9 @@ static bool run_update(Store *store, const Update *update, GError **error)
 
 static bool append_added(Store *store, NotesRef ref, Tip *next, void *message, GError **error)
 {
-	if (!store->added[ref]->len)
+	if (waiting_is_empty(store->added[ref]))
 		return true;
-	g_autoptr(GHashTable) notes = print_added(store, ref);
-	g_autoptr(GArray) changes = array_new(NoteChange);
-	GHashTableIter iter;
-	void *commit, *text;
-	for (g_hash_table_iter_init(&iter, notes); g_hash_table_iter_next(&iter, &commit, &text);)
-		g_array_append_val(changes, ((NoteChange){ commit, text }));
+	g_autoptr(GArray) changes = waiting_changes(store->added[ref]);
 	return load_tree(store, next, error) &&
 	       note_trees_change(store->trees, &next->tree, changes, error) &&
 	       write_commit(store, next, store_tip(store, ref), "", message, error);
@@ -381,17 +381,15 @@ static bool append_added(Store *store, NotesRef ref, Tip *next, void *message, G
 
 bool store_commit(Store *store, const char *message, GError **error)
 {
-	if (!store->added[NOTES_MEASUREMENTS]->len && !store->added[NOTES_REGRESSIONS]->len)
+	if (waiting_is_empty(store->added[NOTES_MEASUREMENTS]) &&
+	    waiting_is_empty(store->added[NOTES_REGRESSIONS]))
 		return true;
 	if (!run_update(store, &(Update){ message, append_added, (char *)message }, error)) {
 		g_prefix_error(error, "cannot write the notes: ");
 		return false;
 	}
-	for (int ref = 0; ref < NOTES_REFS; ref++) {
-		if (store->observer && store->added[ref]->len)
-			store->observer(store->added[ref], store->observer_data);
-		g_ptr_array_set_size(store->added[ref], 0);
-	}
+	for (int ref = 0; ref < NOTES_REFS; ref++)
+		waiting_clear(store->added[ref], store->observer, store->observer_data);
 	return true;
 }
 

@@ -9,6 +9,7 @@
 #include "git/objects.h"
 
 #define NOTES_FORMAT 1
+#define RECORD_ID_DIGITS 16
 
 typedef enum { NOTES_MEASUREMENTS, NOTES_REGRESSIONS, NOTES_REFS } NotesRef;
 
@@ -57,6 +58,9 @@ typedef bool (*RecordVisitor)(cJSON **record, void *data);
 bool store_read(Store *store, NotesRef ref, const char *commit, const char *const *words,
 		RecordVisitor visit, void *data, GError **error);
 
+/* The set of the ids of the records on `commit`. */
+GHashTable *store_read_ids(Store *store, NotesRef ref, const char *commit, GError **error);
+
 /* Gets ready for reads, beside whatever the caller does next. */
 void store_warm_up(Store *store);
 
@@ -90,6 +94,10 @@ const Repo *store_repo(const Store *store);
 /* How many distinct lines reads have passed over. They stay in the notes untouched. */
 size_t store_unreadable(const Store *store);
 
+/* The members that every record has. `text` may be NULL. */
+cJSON *record_new(const char *text, const char *id, const char *commit, const char *kind,
+		  const char *time);
+
 /*
  * Begins a record about `commit`, for the caller to fill in. `text` may be NULL. The store owns
  * the record, and writes it at the next store_commit().
@@ -100,15 +108,27 @@ cJSON *store_add(Store *store, NotesRef ref, const char *commit, const char *kin
 /* The same for a record that is complete, and is about the commit that it names. */
 void store_add_whole(Store *store, NotesRef ref, cJSON *record);
 
+typedef cJSON *(*RecordMaker)(const void *seed);
+
+/*
+ * For more measurements than would fit in memory as records: each is made from its seed as it is
+ * written, perhaps more than once. Takes the array, and one call for each commit.
+ */
+void store_add_later(Store *store, const char *commit, GPtrArray *seeds, RecordMaker make);
+
 /*
  * Writes all that was added as one notes commit per ref, on disk before this returns. Others may
  * write at the same time. After a failure the records are still waiting.
  */
 bool store_commit(Store *store, const char *message, GError **error);
 
-/* Sees the records of each store_commit(), once they are on disk; never those that are merged in.
+#define MOST_OBSERVED_LATE 100
+
+/*
+ * Sees the records of each store_commit(), once they are on disk; never those that are merged in.
+ * Of those from store_add_later() it sees MOST_OBSERVED_LATE, and `more` counts the rest.
  */
-typedef void (*StoreObserver)(const GPtrArray *records, void *data);
+typedef void (*StoreObserver)(const GPtrArray *records, guint more, void *data);
 void store_observe(Store *store, StoreObserver observer, void *data);
 
 /* What merges have brought. */

@@ -281,7 +281,7 @@ GHashTable *note_trees_differ(NoteTrees *trees, const char *one, const char *oth
 
 static bool write_note(NoteTrees *trees, const NoteChange *change, ObjectId *blob, GError **error)
 {
-	if (!change->added) {
+	if (!change->append) {
 		*blob = change->blob;
 		return true;
 	}
@@ -295,7 +295,7 @@ static bool write_note(NoteTrees *trees, const NoteChange *change, ObjectId *blo
 	}
 	if (text->len && text->str[text->len - 1] != '\n')
 		g_string_append_c(text, '\n');
-	g_string_append_len(text, change->added->str, (gssize)change->added->len);
+	change->append(text, change->data);
 	return objects_write(trees->objects, OBJECT_BLOB, text, blob, error);
 }
 
@@ -325,9 +325,9 @@ static bool apply_fanned(NoteTrees *trees, GArray *entries, GArray *changes, siz
 				MODE_TREE };
 		g_autoptr(GArray) below = array_new(NoteChange);
 		for (; i < changes->len && g_str_has_prefix(change[i].name, fresh.name); i++)
-			g_array_append_val(below,
-					   ((NoteChange){ change[i].name + 2, change[i].added,
-							  change[i].blob }));
+			g_array_append_val(below, change[i]);
+		array_each (NoteChange, lower, below)
+			lower->name += 2;
 		Entry *fan = find_entry(entries, fresh.name);
 		/* A stray entry of that name must not keep records from being written. */
 		if (fan && !is_fan(fan, digits))
@@ -358,7 +358,8 @@ static void evict_notes(GArray *entries, GArray *changes, size_t digits)
 	guint kept = 0;
 	array_each (Entry, entry, entries) {
 		if (is_note(entry, digits))
-			g_array_append_val(changes, ((NoteChange){ entry->name, NULL, entry->id }));
+			g_array_append_val(changes,
+					   ((NoteChange){ entry->name, .blob = entry->id }));
 		else
 			array_data(Entry, entries)[kept++] = *entry;
 	}
@@ -396,8 +397,14 @@ static bool apply(NoteTrees *trees, ObjectId *tree, const GArray *changes, size_
 	       write_directory(trees, entries, tree, error);
 }
 
-bool note_trees_change(NoteTrees *trees, ObjectId *root, const GArray *changes, GError **error)
+bool note_trees_change(NoteTrees *trees, ObjectId *root, GArray *changes, GError **error)
 {
+	g_autoptr(GPtrArray) extended = g_ptr_array_new();
+	g_array_sort(changes, text_compare);
+	array_each (NoteChange, change, changes)
+		if (change->append)
+			g_ptr_array_add(extended, (char *)change->name);
+	note_trees_expect(trees, GIT_ARGS(root->hex), extended);
 	return apply(trees, root, changes, trees->digits, error);
 }
 

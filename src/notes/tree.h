@@ -48,13 +48,15 @@ GHashTable *note_trees_differ(NoteTrees *trees, const char *one, const char *oth
 
 /* What is to become of one note. */
 typedef struct {
-	const char *name;     /* its commit's id */
-	const GString *added; /* appended to what is there, which is kept byte for byte; or NULL: */
-	ObjectId blob;        /* the whole of its new content */
+	const char *name; /* its commit's id */
+	/* Adds lines to what is there, which is kept byte for byte. */
+	void (*append)(GString *note, const void *data);
+	const void *data;
+	ObjectId blob; /* without `append`, the whole of its new content */
 } NoteChange;
 
 /* Replaces `*root` by a tree with the changes, at most one a commit. Full directories fan out. */
-bool note_trees_change(NoteTrees *trees, ObjectId *root, const GArray *changes, GError **error);
+bool note_trees_change(NoteTrees *trees, ObjectId *root, GArray *changes, GError **error);
 
 /* Replaces `*root` by a tree that also has the files at the top of `other` that are not notes. */
 bool note_trees_keep_files(NoteTrees *trees, ObjectId *root, const char *other, GError **error);

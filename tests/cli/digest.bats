@@ -87,6 +87,23 @@ change_at_random() {
 	grep -q 'passed over' "$T/cached"
 }
 
+@test "a young series is found whole, however far apart its values lie" {
+	fill
+	git crucible add young/one 10 --rev c2
+	git crucible add young/one 11 --rev c40
+	git crucible detect
+	git crucible add young/one 12 --rev c3
+	git crucible add young/one 13 --rev c40
+	git crucible retract young/one --rev c2
+	crucible 0 log young/one -n 50 --json
+	json '.[].commit' "$(id c40 c3)"
+	git crucible add young/two 5 --rev c1 --unit ms
+	crucible 0 add young/two 5
+	prints "since $(id c1 | cut -c1-10)"
+	crucible 0 add young/three 5
+	prints 'no earlier measurement'
+}
+
 @test "ratings see every match and retraction, whether older or newer than the digest" {
 	fill
 	local match='.kind = "match" | .series = "big/elo" | .unit = "Elo" | .better = "higher"'

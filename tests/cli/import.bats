@@ -241,3 +241,17 @@ fill() {
 	crucible 0 log --json
 	json length 400
 }
+
+@test "importing our own CSV into the notes that it came from adds only what was changed" {
+	levels 2x1
+	crucible 0 add a/b 1 2 --unit ms
+	crucible 0 add a/b 0.003 --unit s
+	crucible 0 add a/c 7 --rev c0
+	git crucible export --format csv >"$T/own.csv"
+	crucible 0 add a/b 4 --unit ms
+	crucible 0 import --format csv "$T/own.csv" --json
+	json '[.added, .known]' '[0,2]'
+	sed -i 's|a/c,7|a/c,8|' "$T/own.csv"
+	crucible 0 import --format csv "$T/own.csv" --json
+	json '[.added, .known]' '[1,1]'
+}
