@@ -27,8 +27,9 @@ static char *next_word(char **line)
 /* Cuts a line up to its command. UCI has us skip unknown words before it. */
 static const char *next_command(char **line)
 {
-	static const char *const commands[] = { "info",  "bestmove", "readyok", "option",
-						"uciok", "id",       NULL };
+	static const char *const commands[] = { "info",         "bestmove",       "readyok",
+						"option",       "uciok",          "id",
+						"registration", "copyprotection", NULL };
 	const char *word;
 	while (*(word = next_word(line)) && !g_strv_contains(commands, word))
 		continue;
@@ -83,6 +84,17 @@ static void read_option(char *line, GPtrArray *settings)
 	}
 }
 
+/* An engine may wait for an answer to the first refusal, and repeats it after that answer. */
+static WireStatus put_off_registering(Engine *engine, double deadline, GString *log)
+{
+	static const char later[] = "register later\n";
+	if (engine->unregistered)
+		return WIRE_OK;
+	engine->unregistered = true;
+	g_string_append(log, "is not registered, and may not play at full strength\n");
+	return wire_write(engine->wire, later, strlen(later), deadline);
+}
+
 /* Sends `request` and waits for `answer`. Options on the way are matched with any `settings`. */
 static bool exchange(Engine *engine, const char *request, const char *answer, double patience,
 		     GPtrArray *settings, GString *log)
@@ -95,8 +107,15 @@ static bool exchange(Engine *engine, const char *request, const char *answer, do
 		const char *command = next_command(&line);
 		if (!strcmp(command, answer))
 			return true;
-		if (settings && !strcmp(command, "option"))
+		if (settings && !strcmp(command, "option")) {
 			read_option(line, settings);
+		} else if (!strcmp(command, "registration") && !strcmp(next_word(&line), "error")) {
+			status = put_off_registering(engine, deadline, log);
+		} else if (!strcmp(command, "copyprotection") &&
+			   !strcmp(next_word(&line), "error")) {
+			g_string_append(log, "says that its copy protection has failed\n");
+			break;
+		}
 	}
 	if (status == WIRE_CLOSED) {
 		g_autofree char *end = wire_describe_end(engine->wire);

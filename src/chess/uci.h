@@ -10,6 +10,7 @@
 typedef struct {
 	const Player *player;
 	Wire *wire;
+	bool unregistered; /* it has said so, and has been answered */
 } Engine;
 
 /* What an engine said about one move. */

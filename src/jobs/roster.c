@@ -124,7 +124,10 @@ static void log_side(Roster *roster, const Side *side, double seconds)
 		build->job->seconds += seconds;
 	if (build && side->log->len)
 		site_log(&build->site, "%s", side->log->str);
-	const char *lack = roster->warned ? NULL : strstr(side->log->str, "has no option");
+	const char *lack = NULL;
+	for (const char *const *words = GIT_ARGS("has no option", "is not registered");
+	     *words && !lack && !roster->warned; words++)
+		lack = strstr(side->log->str, *words);
 	if (lack)
 		session_say(roster->runner->session, SAY_WARNING, "%s %.*s", entrant->player.name,
 			    (int)strcspn(lack, "\n"), lack);

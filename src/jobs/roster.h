@@ -16,7 +16,7 @@ typedef struct {
 	Runner *runner;
 	Subject *subject;
 	GHashTable *entrants; /* by id */
-	bool warned;          /* of an option that an engine lacks */
+	bool warned;          /* of an option, or a registration, that an engine lacks */
 } Roster;
 
 void roster_init(Roster *roster, Runner *runner, Subject *subject);

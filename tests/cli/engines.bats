@@ -188,6 +188,25 @@ match_records() {
 	says 'no program'
 }
 
+@test "an engine that wants registering is put off, and one whose copy protection fails is refused" {
+	levels 8 8
+	engine
+	cat >"$T/rival" <<-'SCRIPT'
+		#!/bin/sh
+		read -r _
+		printf '%s\n' uciok "$PLEA checking" "$PLEA error"
+		[ "$PLEA" != registration ] || { read -r first && read -r second && [ "$second" = 'register later' ]; } || exit
+		[ -z "$first" ] || printf '%s\n' 'registration error' readyok
+		exec "$TEST_ENGINES/toy"
+	SCRIPT
+	chmod +x "$T/rival"
+	PLEA=registration play c0 c1 --against "$T/rival" --games 4 2>"$T/said"
+	grep -q 'rival is not registered' "$T/said"
+	json '[.series[0].matches[].games > 0] | unique' '[true]'
+	PLEA=copyprotection crucible 2 compare c0 c1 --against "$T/rival" --games 40
+	says 'copy protection'
+}
+
 @test "games on a clock are exported as PGN" {
 	levels 1 2
 	crucible 0 init toy --build "cp $TEST_ENGINES/toy ." --uci toy --tc 0.05+0.001 --margin 10s --option Hash=1
