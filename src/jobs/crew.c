@@ -1,5 +1,6 @@
 #include "jobs/crew.h"
 
+#include <math.h>
 #include <poll.h>
 #include <signal.h>
 #include <string.h>
@@ -7,6 +8,7 @@
 
 #include "base/containers.h"
 #include "base/interrupt.h"
+#include "base/units.h"
 #include "jobs/hand.h"
 #include "jobs/parcel.h"
 #include "jobs/worker.h"
@@ -14,6 +16,10 @@
 
 /* A task that has cost so many workers, or so many that never came up, is the end of it. */
 #define MOST_LOSSES 3
+
+#define DEFAULT_PATIENCE "2min"
+#define LONGEST_PATIENCE 86400
+#define PULSES 8 /* that a worker sends in that time */
 
 #define LEAVE_SECONDS 10
 #define LAST_WORDS_BYTES 2048
@@ -32,6 +38,8 @@ typedef struct {
 	size_t sent;
 	bool ready, pinned, gone;
 	bool relied_on; /* it has answered a pinned task */
+	bool muddled;   /* its lines are altered, or are not its own alone */
+	double silence; /* seconds that we have listened since its last output */
 	Task *task;
 	GHashTable *has; /* what it was given: subjects, commits and objects, as text */
 } Member;
@@ -41,6 +49,8 @@ struct Crew {
 	const char *launcher;
 	int size, cores;
 	int false_starts; /* in a row */
+	double patience;  /* seconds of silence that lose a worker; 0: any */
+	bool told_of_wait;
 	GPtrArray *members;
 	GQueue waiting; /* Task */
 	GQueue replies; /* cJSON */
@@ -71,24 +81,33 @@ Crew *crew_new(const Session *session, const char *launcher, int size)
 }
 
 /* A launcher that is killed outright cannot give its allocation back. */
+static void ask_to_leave(Member *member, bool at_once)
+{
+	resident_hang_up(&member->child);
+	if (!at_once)
+		return;
+	kill(-member->child.pid, SIGTERM);
+	kill(-member->child.pid, SIGCONT);
+}
+
+/* Its output ends only when the launcher has gone too, and not just the shell above that. */
+static void see_off(const Member *member, double deadline)
+{
+	struct pollfd out = { member->child.out, POLLIN };
+	while (clock_seconds() < deadline && !(out.revents & POLLHUP)) {
+		poll(&out, 1, 100);
+		resident_read_tail(member->child.out, NULL, 0);
+		resident_read_tail(member->child.err, NULL, 0);
+	}
+}
+
 static void dismiss_all(const Crew *crew)
 {
-	ptr_array_each (Member, member, crew->members) {
-		resident_hang_up(&member->child);
-		if (member->task || !member->ready)
-			kill(-member->child.pid, SIGTERM);
-	}
+	ptr_array_each (Member, member, crew->members)
+		ask_to_leave(member, member->task || !member->ready);
 	double deadline = clock_seconds() + LEAVE_SECONDS;
-	/* Its output ends only when the launcher has gone too, and not just the shell above that.
-	 */
-	ptr_array_each (Member, member, crew->members) {
-		struct pollfd out = { member->child.out, POLLIN };
-		while (clock_seconds() < deadline && !(out.revents & POLLHUP)) {
-			poll(&out, 1, 100);
-			resident_read_tail(member->child.out, NULL, 0);
-			resident_read_tail(member->child.err, NULL, 0);
-		}
-	}
+	ptr_array_each (const Member, member, crew->members)
+		see_off(member, deadline);
 }
 
 void crew_free(Crew *crew)
@@ -133,8 +152,23 @@ static void send_line(Member *member, cJSON *message)
 	cJSON_Delete(message);
 }
 
+static bool read_patience(Crew *crew, GError **error)
+{
+	const char *text =
+		repo_config(crew->session->repo, "crucible.launchertimeout", DEFAULT_PATIENCE);
+	return (quantity_parse_in(text, "s", &crew->patience, NULL) &&
+		(!crew->patience || (crew->patience >= 1 && crew->patience <= LONGEST_PATIENCE))) ||
+	       error_fail(
+		       error, ERROR_INPUT,
+		       "crucible.launcherTimeout is '%s'; give a duration from a second to a day, "
+		       "such as " DEFAULT_PATIENCE ", or 0 for none",
+		       text);
+}
+
 static bool hire(Crew *crew, GError **error)
 {
+	if (crew->launcher && !read_patience(crew, error))
+		return false;
 	g_autofree char *line =
 		g_strconcat(crew->launcher, " git-crucible " WORKER_COMMAND " " HAND_OPTION, NULL);
 	g_auto(GStrv) argv = crew->launcher
@@ -147,7 +181,8 @@ static bool hire(Crew *crew, GError **error)
 	*member = (Member){ child, g_string_new(""), g_string_new(""), g_string_new(""),
 			    .has = string_table_owning(NULL) };
 	g_ptr_array_add(crew->members, member);
-	send_line(member, parcel_greeting(crew->session->repo, crew->launcher));
+	send_line(member,
+		  parcel_greeting(crew->session->repo, crew->launcher, crew->patience / PULSES));
 	return true;
 }
 
@@ -177,8 +212,8 @@ static bool assign(Crew *crew, GError **error)
 	while (crew->waiting.length && (member = choose(crew, g_queue_peek_head(&crew->waiting)))) {
 		Task *task = member->task = g_queue_pop_head(&crew->waiting);
 		member->pinned |= task->pinned;
-		cJSON *parcel = parcel_pack(task->subject, task->request, crew->launcher,
-					    member->has, error);
+		cJSON *parcel = parcel_pack(crew->session, task->subject, task->request,
+					    crew->launcher, member->has, error);
 		if (!parcel)
 			return false;
 		send_line(member, parcel);
@@ -195,8 +230,12 @@ static bool assign(Crew *crew, GError **error)
 /* A launcher or a login may print lines of its own. */
 static void hear_line(Crew *crew, Member *member, const char *line, size_t length)
 {
+	if (!g_strstr_len(line, (gssize)length, PARCEL_OPENING))
+		return;
 	g_autoptr(cJSON) reply = json_parse(line, length);
-	if (json_get_count(reply, "crucible") != PARCEL_VERSION)
+	/* Its first line, and no other, tells its cores. */
+	member->muddled |= !reply || member->ready == (json_get(reply, "cores") != NULL);
+	if (member->muddled)
 		return;
 	if (!member->ready) {
 		member->ready = true;
@@ -227,6 +266,7 @@ static void exchange(Crew *crew, Member *member)
 	while (heard->len < LIMIT_PARCEL_BYTES &&
 	       (length = read(member->child.out, bytes, sizeof bytes)) > 0) {
 		size_t searched = heard->len;
+		member->silence = 0;
 		g_string_append_len(heard, bytes, length);
 		for (char *end; (end = memchr(heard->str + searched, '\n', heard->len - searched));
 		     searched = 0) {
@@ -236,6 +276,28 @@ static void exchange(Crew *crew, Member *member)
 	}
 	member->gone = exited || heard->len >= LIMIT_PARCEL_BYTES;
 	resident_read_tail(member->child.err, member->last_words, LAST_WORDS_BYTES);
+}
+
+/* One that has not begun may be in a queue, for any time. */
+static void heed_silence(Crew *crew, Member *member)
+{
+	if (member->gone || !crew->patience || member->silence < crew->patience)
+		return;
+	g_autofree char *time = unit_format(crew->patience, "s");
+	if (member->ready) {
+		session_say(crew->session, SAY_WARNING,
+			    "a worker has been silent for %s, which is crucible.launcherTimeout",
+			    time);
+		ask_to_leave(member, true);
+		see_off(member, clock_seconds() + LEAVE_SECONDS);
+		member->gone = true;
+	} else if (!crew->told_of_wait) {
+		g_autofree char *said = g_strchomp(g_strdup(member->last_words->str));
+		session_say(crew->session, SAY_NOTICE,
+			    "still waiting for crucible.launcher to start a worker, after %s%s%s",
+			    time, *said ? "\n" : "", said);
+		crew->told_of_wait = true;
+	}
 }
 
 static bool mourn(Crew *crew, Member *member, GError **error)
@@ -277,25 +339,40 @@ static void await(const Crew *crew)
 		g_array_append_val(fds, ((struct pollfd){ child->out, POLLIN }));
 		g_array_append_val(fds, ((struct pollfd){ child->err, POLLIN }));
 	}
-	poll(array_data(struct pollfd, fds), fds->len, -1);
+	double step = crew->patience / PULSES, began = clock_seconds();
+	poll(array_data(struct pollfd, fds), fds->len, step ? (int)(1000 * step) : -1);
 	interrupt_wake_clear();
+	/* If that took longer, we were stopped, and the launcher may have been too. */
+	ptr_array_each (Member, member, crew->members)
+		member->silence += fmin(clock_seconds() - began, step);
+}
+
+static bool hear_all(Crew *crew, GError **error)
+{
+	for (guint i = crew->members->len; i--;) {
+		Member *member = crew->members->pdata[i];
+		exchange(crew, member);
+		if (member->muddled)
+			return error_fail(error, ERROR_SYSTEM,
+					  "crucible.launcher must start one worker, and leave its "
+					  "input and output alone; give srun -n1 and no --label or "
+					  "--pty, and ssh no -t");
+		heed_silence(crew, member);
+		if (!member->gone)
+			continue;
+		bool bearable = mourn(crew, member, error);
+		g_ptr_array_remove_index(crew->members, i);
+		if (!bearable)
+			return false;
+	}
+	return true;
 }
 
 cJSON *crew_wait(Crew *crew, GError **error)
 {
 	interrupt_wake_fd();
 	while (interrupt_check(error)) {
-		for (guint i = crew->members->len; i--;) {
-			Member *member = crew->members->pdata[i];
-			exchange(crew, member);
-			if (!member->gone)
-				continue;
-			bool bearable = mourn(crew, member, error);
-			g_ptr_array_remove_index(crew->members, i);
-			if (!bearable)
-				return NULL;
-		}
-		if (!assign(crew, error))
+		if (!hear_all(crew, error) || !assign(crew, error))
 			return NULL;
 		if (!crew->replies.length) {
 			await(crew);

@@ -25,8 +25,9 @@ int crew_cores(const Crew *crew);
 void crew_submit(Crew *crew, const Subject *subject, cJSON *task, bool pinned);
 
 /*
- * The next reply, with its "task". A lost worker's task goes to another. Fails if workers keep
- * being lost, if the pinned one is after it has answered, or with ERROR_INTERRUPTED.
+ * The next reply, with its "task". A worker is lost when it exits, or when a launcher's falls
+ * silent, and its task goes to another. Fails if workers keep being lost, if the pinned one is
+ * after it has answered, or with ERROR_INTERRUPTED.
  */
 cJSON *crew_wait(Crew *crew, GError **error);
 

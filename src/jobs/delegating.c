@@ -78,6 +78,17 @@ static bool take_results(Runner *runner, Subject *subject, const char *commit, c
 	return suite_take(runner, subject, commit, true, results, error);
 }
 
+static void put_failures(cJSON *list, const Subject *suite, const Report *report)
+{
+	array_each (Omission, omission, report->omissions) {
+		if (strcmp(omission->reason, "failed") != 0)
+			continue;
+		g_autofree char *series =
+			report_series_name(suite->series.name, &(Result){ omission->name });
+		cJSON_AddItemToArray(list, json_string(series));
+	}
+}
+
 static bool serve_report(Runner *runner, const Subject *subject, const char *commit,
 			 const cJSON *task, cJSON *reply, GError **error)
 {
@@ -94,9 +105,12 @@ static bool serve_report(Runner *runner, const Subject *subject, const char *com
 		return false;
 	}
 	cJSON *list = json_put(reply, "results", cJSON_CreateArray());
-	ptr_array_each (const Report, report, reports)
+	cJSON *failures = json_put(reply, "failures", cJSON_CreateArray());
+	ptr_array_each (const Report, report, reports) {
 		ptr_array_each (const Result, result, report->results)
 			put_result(list, result);
+		put_failures(failures, subject, report);
+	}
 	return true;
 }
 
@@ -162,7 +176,39 @@ bool delegating_take_reply(Runner *runner, const cJSON *reply, GError **error)
 	runner->builds.count += json_get_count(reply, "builds");
 	runner->builds.seconds += json_get_number(reply, "build_seconds", 0);
 	keep_job(runner, json_get(reply, "job"));
-	return !message || error_fail(error, json_get_count(reply, "code"), "%s", message);
+	if (!message)
+		return true;
+	/* The message quotes the end of the log, where git's own complaint would be. */
+	bool lacking = runner->launcher && json_get(reply, "job") && strstr(message, "fatal: ");
+	return error_fail(
+		error, json_get_count(reply, "code"), "%s%s", message,
+		lacking ? "\non a worker, git has no branches, remotes or files older than "
+			  "a commit's parents; if those are needed, unset crucible.launcher"
+			: "");
+}
+
+static cJSON *run_report(Runner *runner, Subject *suite, const char *commit, GError **error)
+{
+	g_autoptr(cJSON) reply = NULL;
+	bool run = runner->launcher ? delegating_submit(runner, suite, commit, error) &&
+					      (reply = crew_wait(runner->crew, error)) &&
+					      delegating_take_reply(runner, reply, error)
+				    : serve_report(runner, suite, commit, NULL,
+						   reply = cJSON_CreateObject(), error);
+	return run ? g_steal_pointer(&reply) : NULL;
+}
+
+GPtrArray *delegating_list_failures(Runner *runner, Subject *suite, const char *commit,
+				    GError **error)
+{
+	g_autoptr(cJSON) reply = run_report(runner, suite, commit, error);
+	if (!reply)
+		return NULL;
+	g_autoptr(GPtrArray) borrowed = json_get_strings(reply, "failures");
+	GPtrArray *names = ptr_array_owning(g_free);
+	ptr_array_each (const char, name, borrowed)
+		g_ptr_array_add(names, g_strdup(name));
+	return names;
 }
 
 bool delegating_collect(Runner *runner, Subject *subject, const char **commit, double *value,

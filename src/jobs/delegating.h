@@ -21,6 +21,13 @@ bool delegating_collect(Runner *runner, Subject *subject, const char **commit, d
 /* Counts a reply's builds. If it tells of a failure, keeps the job's log and sets the error. */
 bool delegating_take_reply(Runner *runner, const cJSON *reply, GError **error);
 
+/*
+ * Runs a whole report once, here or on a launcher's worker, and records nothing. Gives the series'
+ * names of the benchmarks that its harness says have failed. The array owns them.
+ */
+GPtrArray *delegating_list_failures(Runner *runner, Subject *suite, const char *commit,
+				    GError **error);
+
 /* The worker's side. */
 bool delegating_serve(Runner *runner, Subject *subject, const cJSON *task, cJSON *reply,
 		      GError **error);

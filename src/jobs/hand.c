@@ -32,21 +32,41 @@ static cJSON *read_line(void)
 	return message;
 }
 
-static void write_line(const cJSON *message)
+/* One call, so that the lines of two threads cannot mix. */
+static void write_text(const char *line)
 {
-	g_autofree char *line = json_print(message);
 	puts(line);
 	fflush(stdout);
 }
 
-/* Over ssh, the end of input is the only sign that the work is no longer wanted. */
-static void *await_hang_up(void *unused G_GNUC_UNUSED)
+static void write_line(const cJSON *message)
+{
+	g_autofree char *line = json_print(message);
+	write_text(line);
+}
+
+/*
+ * Shows that we are alive, whatever the task is doing. Over ssh, the end of input is the only sign
+ * that the work is no longer wanted.
+ */
+static void *keep_in_touch(void *pulse_milliseconds)
 {
 	struct pollfd input = { STDIN_FILENO, POLLRDHUP };
-	while (poll(&input, 1, -1) < 0)
-		continue;
+	int milliseconds = GPOINTER_TO_INT(pulse_milliseconds);
+	while (poll(&input, 1, milliseconds ? milliseconds : -1) <= 0)
+		write_text("");
 	interrupt_request();
 	return NULL;
+}
+
+/* Unless it has a task plugin, Slurm does not confine a job to the cores that it was given. */
+static int cores_granted(void)
+{
+	const char *given = g_getenv("SLURM_CPUS_PER_TASK");
+	gint64 most = G_MAXINT;
+	if (given)
+		g_ascii_string_to_signed(given, 10, 1, G_MAXINT, &most, NULL);
+	return MIN(cores_available(false), (int)most);
 }
 
 /* Makes an empty repository the current directory. Its path is as long as every other worker's. */
@@ -117,7 +137,7 @@ static void serve(Session *session)
 {
 	g_autoptr(GPtrArray) configs = ptr_array_owning(config_free);
 	g_autoptr(GHashTable) subjects = g_hash_table_new(NULL, NULL);
-	g_autofree char *cores = g_strdup_printf("%d", cores_available(false));
+	g_autofree char *cores = g_strdup_printf("%d", cores_granted());
 	Hand hand = { runner_new(session), configs, subjects };
 	hand.runner->launcher = NULL;
 	hand.runner->serving = true;
@@ -126,7 +146,9 @@ static void serve(Session *session)
 	/* Whoever confined us has shared the machine out already. */
 	hand.runner->builds.has_turn = cores_are_confined();
 	g_autoptr(cJSON) ready = parcel_new();
-	json_put_number(ready, "cores", cores_available(false));
+	json_put_number(ready, "cores", cores_granted());
+	/* A login may have left its last line open. */
+	write_text("");
 	write_line(ready);
 	for (cJSON *task; interrupt_check(NULL) && (task = read_line()); cJSON_Delete(task)) {
 		g_autoptr(cJSON) reply = answer(&hand, task);
@@ -152,7 +174,8 @@ bool hand_serve(Session *session, GError **error)
 	if ((away && !lock) || !session_open(session, error))
 		return false;
 	interrupt_defer();
-	g_thread_unref(g_thread_new("input", await_hang_up, NULL));
+	int pulse = (int)(1000 * json_get_number(greeting, "pulse", 0));
+	g_thread_unref(g_thread_new("input", keep_in_touch, GINT_TO_POINTER(pulse)));
 	serve(session);
 	if (!away)
 		return true;

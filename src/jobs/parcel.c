@@ -3,9 +3,7 @@
 #include <string.h>
 
 #include "base/containers.h"
-#include "base/text.h"
-#include "git/history.h"
-#include "git/objects.h"
+#include "jobs/freight.h"
 
 cJSON *parcel_new(void)
 {
@@ -14,9 +12,10 @@ cJSON *parcel_new(void)
 	return parcel;
 }
 
-cJSON *parcel_greeting(const Repo *repo, bool away)
+cJSON *parcel_greeting(const Repo *repo, bool away, double pulse)
 {
 	cJSON *greeting = parcel_new();
+	json_put_number(greeting, "pulse", pulse);
 	json_put_bool(greeting, "away", away);
 	json_put_string(greeting, "object_format", repo->sha256 ? "sha256" : "sha1");
 	json_put_string(greeting, "platform", repo_config((Repo *)repo, "crucible.platform", NULL));
@@ -38,47 +37,8 @@ static void put_keys(cJSON *list, const Summary *summary)
 	}
 }
 
-static bool take_within_limit(void *pack, const char *bytes, size_t length)
-{
-	return g_string_append_len(pack, bytes, (gssize)length)->len < LIMIT_PARCEL_BYTES / 2;
-}
-
-/* Each commit goes without its history. */
-static bool put_objects(cJSON *parcel, const GPtrArray *commits, GHashTable *has, GError **error)
-{
-	g_autoptr(GString) wanted = g_string_new("");
-	ptr_array_each (const char, commit, commits)
-		if (!g_hash_table_contains(has, commit))
-			g_string_append_printf(wanted, "%s\n", commit);
-	if (!wanted->len)
-		return true;
-	g_autoptr(GPtrArray) objects =
-		git_lines(GIT_ARGS("--no-replace-objects", "rev-list", "--objects",
-				   "--no-object-names", "--no-walk", "--stdin"),
-			  wanted->str, error);
-	if (!objects)
-		return false;
-	g_string_truncate(wanted, 0);
-	ptr_array_each (const char, id, objects)
-		if (g_hash_table_add(has, g_strdup(id)))
-			g_string_append_printf(wanted, "%s\n", id);
-	g_autoptr(GString) pack = g_string_new("");
-	if (!git_run(&(Process){ GIT_ARGS("pack-objects", "--quiet", "--stdout"),
-				 .input = wanted->str, .out = { take_within_limit, pack } },
-		     error))
-		return false;
-	if (pack->len >= LIMIT_PARCEL_BYTES / 2)
-		return error_fail(
-			error, ERROR_INPUT,
-			"a commit's files take %zu MiB or more, which is too much to send; unset "
-			"crucible.launcher",
-			LIMIT_PARCEL_BYTES / 2 / MIB);
-	json_put_bytes(parcel, "pack", pack->str, pack->len);
-	return true;
-}
-
-cJSON *parcel_pack(const Subject *subject, const cJSON *task, bool away, GHashTable *has,
-		   GError **error)
+cJSON *parcel_pack(const Session *session, const Subject *subject, const cJSON *task, bool away,
+		   GHashTable *has, GError **error)
 {
 	g_autoptr(cJSON) parcel = cJSON_Duplicate(task, true);
 	const char *name = subject->series.name;
@@ -91,29 +51,12 @@ cJSON *parcel_pack(const Subject *subject, const cJSON *task, bool away, GHashTa
 			json_put(parcel, "overlay", overlay_pack(subject->blueprint->overlay));
 	}
 	g_autoptr(GPtrArray) commits = json_get_strings(task, "commits");
-	if (away)
-		return put_objects(parcel, commits, has, error) ? g_steal_pointer(&parcel) : NULL;
+	cJSON *freights = json_put(parcel, "freights", cJSON_CreateArray());
 	ptr_array_each (const char, commit, commits)
-		g_hash_table_add(has, g_strdup(commit));
+		if (g_hash_table_add(has, g_strdup(commit)) && away &&
+		    !freight_pack(json_append_object(freights), session, commit, has, error))
+			return NULL;
 	return g_steal_pointer(&parcel);
-}
-
-static bool store_objects(const Repo *repo, const cJSON *parcel, GError **error)
-{
-	g_autoptr(GBytes) pack = json_get_bytes(parcel, "pack");
-	if (!pack)
-		return true;
-	g_autofree char *name = text_random_id("pack-", ID_BYTES);
-	g_autofree char *path = g_strdup_printf("%s/pack/%s.pack", repo->objects_dir, name);
-	g_autofree char *shallow = g_build_filename(repo->common_dir, "shallow", NULL);
-	g_autofree char *earlier = files_read(shallow);
-	g_autoptr(GPtrArray) commits = json_get_strings(parcel, "commits");
-	g_autofree char *later = history_input(commits);
-	g_autofree char *all = g_strconcat(earlier, later, NULL);
-	return files_write_bytes(path, g_bytes_get_data(pack, NULL), g_bytes_get_size(pack),
-				 error) &&
-	       git_run(&(Process){ GIT_ARGS("index-pack", path) }, error) &&
-	       files_write(shallow, all, error);
 }
 
 static Config *read_keys(const cJSON *parcel, GError **error)
@@ -153,8 +96,10 @@ Subject *parcel_unpack(Runner *runner, const cJSON *parcel, GPtrArray *configs,
 {
 	Session *session = runner->session;
 	const char *name = g_intern_string(json_get_string(parcel, "series", ""));
-	if (!store_objects(session->repo, parcel, error))
-		return NULL;
+	const cJSON *freights = json_get(parcel, "freights"), *freight;
+	cJSON_ArrayForEach (freight, freights)
+		if (!freight_store(freight, session->repo, error))
+			return NULL;
 	if (g_hash_table_contains(subjects, name))
 		return g_hash_table_lookup(subjects, name);
 	Config *config = read_keys(parcel, error);

@@ -6,7 +6,7 @@
 #include "jobs/runner.h"
 
 /* Both ends must speak the same. */
-#define PARCEL_VERSION 1
+#define PARCEL_VERSION 2
 
 /* One line in either direction. It holds a commit's files, compressed, in base64. */
 #define LIMIT_PARCEL_BYTES (1024 * MIB)
@@ -14,12 +14,18 @@
 /* A line of either side, with the version. */
 cJSON *parcel_new(void);
 
-/* The first line. A worker that is not `away` works in this repository. */
-cJSON *parcel_greeting(const Repo *repo, bool away);
+/* How such a line begins. */
+#define PARCEL_OPENING "{\"crucible\":"
+
+/*
+ * The first line. A worker that is not `away` works in this repository. Unless `pulse` is 0, it
+ * writes an empty line every so many seconds.
+ */
+cJSON *parcel_greeting(const Repo *repo, bool away, double pulse);
 
 /* A copy of `task`, with whatever the worker needs for it and is not in `has`, which gains that. */
-cJSON *parcel_pack(const Subject *subject, const cJSON *task, bool away, GHashTable *has,
-		   GError **error);
+cJSON *parcel_pack(const Session *session, const Subject *subject, const cJSON *task, bool away,
+		   GHashTable *has, GError **error);
 
 /*
  * Stores what came, and gives the subject that the task is about. `configs` and `subjects`, by key,
