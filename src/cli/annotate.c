@@ -157,8 +157,10 @@ static void report_posting(Cli *cli, const char *what, const GError *failure)
 		cli->status = EXIT_BROKEN;
 }
 
-static void post(Cli *cli, const Forge *forge, const Review *review)
+static void post(Cli *cli, Forge *forge, const Review *review)
 {
+	if (!forge->http.authorities)
+		forge->http.authorities = forge->ci->authorities;
 	g_autoptr(GError) of_comment = NULL;
 	g_autoptr(GError) of_status = NULL;
 	forge_comment(forge, review, &of_comment);
@@ -168,12 +170,31 @@ static void post(Cli *cli, const Forge *forge, const Review *review)
 	report_posting(cli, "commit status", of_status);
 }
 
+/* The notes hold no failures, so these may have failed as well as been removed. */
+static void warn_of_dropped(const Cli *cli, const Review *review)
+{
+	const char *first = NULL;
+	guint count = 0;
+	ptr_array_each (const Effect, effect, review->effects)
+		if (!isnan(effect->move.baseline.value) && isnan(effect->move.detected.value) &&
+		    !count++)
+			first = effect->move.series.name;
+	g_autofree char *others = g_strdup_printf(", as have %u more series", count - 1);
+	if (first)
+		session_say(&cli->session, SAY_WARNING,
+			    "'%s' has a value at the base and none at the head%s; --strict fails "
+			    "on that",
+			    first, count > 1 ? others : "");
+}
+
 static bool conclude(Cli *cli, const Wish *wish, const Review *review, GError **failure,
 		     GError **error)
 {
 	bool gated = wish->check || wish->strict;
 	if (review->cut)
 		session_say(&cli->session, SAY_WARNING, SHALLOW_WARNING);
+	if (gated && review->gate == GATE_PASSED)
+		warn_of_dropped(cli, review);
 	if (review->counts[OUTCOME_UNMEASURED] || !review->effects->len)
 		session_say(&cli->session, SAY_NOTICE, "%s",
 			    wish->run

@@ -9,6 +9,7 @@
 #include "git/shallow.h"
 #include "jobs/campaign.h"
 #include "jobs/comparing.h"
+#include "jobs/delegating.h"
 #include "jobs/sharing.h"
 #include "jobs/suite.h"
 #include "jobs/survey.h"
@@ -182,6 +183,53 @@ static GPtrArray *prepare_subjects(Runner *runner, GError **error)
 	return g_ptr_array_new();
 }
 
+/* The names of the report's benchmarks that the base has and the head lacks. */
+static GPtrArray *list_missing(const ReviewQuery *query, const GArray *results,
+			       const Subject *suite)
+{
+	g_autoptr(GHashTable) at_head = g_hash_table_new(NULL, NULL);
+	array_each (SurveyResult, result, results)
+		if (result->commit == query->head)
+			g_hash_table_add(at_head, result->subject);
+	GPtrArray *names = g_ptr_array_new();
+	array_each (SurveyResult, result, results)
+		if (result->commit == query->base && result->subject->benchmark &&
+		    subject_whole(result->subject) == suite &&
+		    !g_hash_table_contains(at_head, result->subject))
+			g_ptr_array_add(names, (char *)result->subject->series.name);
+	return names;
+}
+
+/* A series' name may go on with a metric, a variant, a case, or Go's number of processors. */
+static bool is_of_benchmark(const char *series, const char *benchmark)
+{
+	return g_str_has_prefix(series, benchmark) && strchr(": /-", series[strlen(benchmark)]);
+}
+
+/*
+ * A harness may exit with 0 though a benchmark has failed. The notes cannot tell that one from one
+ * that the change removes, so the harness is asked.
+ */
+static bool check_missing(const ReviewQuery *query, Runner *runner, const GArray *results,
+			  Subject *suite, GError **error)
+{
+	g_autoptr(GPtrArray) missing = list_missing(query, results, suite);
+	if (!missing->len)
+		return true;
+	g_autoptr(GPtrArray) failed = delegating_list_failures(runner, suite, query->head, error);
+	if (!failed)
+		return false;
+	ptr_array_each (const char, benchmark, failed)
+		ptr_array_each (const char, series, missing)
+			if (is_of_benchmark(series, benchmark))
+				return error_fail(error, ERROR_RUN,
+						  SHORT_ID " fails to run: its harness says that "
+							   "'%s' failed, which runs at the base; "
+							   "mend that benchmark, or remove it",
+						  query->head, benchmark);
+	return true;
+}
+
 static bool measure_ends(Reviewing *reviewing, Runner *runner, const GPtrArray *subjects,
 			 GError **error)
 {
@@ -202,6 +250,15 @@ static bool measure_ends(Reviewing *reviewing, Runner *runner, const GPtrArray *
 			reviewing->failure = g_error_copy(result->failure);
 		else
 			warn_of(runner->session, result->failure);
+	}
+	ptr_array_each (Subject, subject, subjects) {
+		if (reviewing->failure || !subject->benchmarks ||
+		    check_missing(&reviewing->query, runner, results, subject,
+				  &reviewing->failure) ||
+		    error_is_commits(reviewing->failure))
+			continue;
+		g_propagate_error(error, g_steal_pointer(&reviewing->failure));
+		return false;
 	}
 	reviewing->query.head_failed = reviewing->failure != NULL;
 	return true;

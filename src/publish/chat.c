@@ -140,3 +140,12 @@ char *chat_discord(const GPtrArray *events)
 	json_put_number(message, "flags", DISCORD_SUPPRESS_EMBEDS);
 	return json_print(message);
 }
+
+char *chat_discord_url(const char *address)
+{
+	/* The address names no version, and the default one asks for waits in milliseconds. */
+	g_autofree char *versioned =
+		escape_replace(address, ESCAPE_PAIRS("/api/webhooks/", "/api/v10/webhooks/"));
+	/* Otherwise Discord answers before it knows whether it will keep the message. */
+	return g_strconcat(versioned, strchr(address, '?') ? "&" : "?", "wait=true", NULL);
+}

@@ -8,4 +8,10 @@
 char *chat_slack(const GPtrArray *events);
 char *chat_discord(const GPtrArray *events);
 
+/* Discord may block a client that names itself in another form. */
+#define CHAT_DISCORD_AGENT "User-Agent: DiscordBot (git-crucible, " G_STRINGIFY(EVENT_FORMAT) ")"
+
+/* Where to post for a webhook's `address`, which has no fragment. The caller frees it. */
+char *chat_discord_url(const char *address);
+
 #endif

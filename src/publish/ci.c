@@ -86,6 +86,10 @@ static void detect_gitlab(Ci *ci)
 		.fork = g_strcmp0(VARIABLE("CI_MERGE_REQUEST_PROJECT_ID"),
 				  VARIABLE("CI_MERGE_REQUEST_SOURCE_PROJECT_ID")) != 0,
 	};
+	/* A container that the job starts may get the variable without the file. */
+	const char *file = VARIABLE("CI_SERVER_TLS_CA_FILE");
+	if (file && g_file_test(file, G_FILE_TEST_IS_REGULAR))
+		ci->authorities = g_intern_string(file);
 }
 
 bool ci_detect(Ci *ci, GError **error)

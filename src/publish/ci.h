@@ -15,6 +15,7 @@ typedef struct {
 	int number;              /* of the request; 0 if the job is not for one */
 	const char *token, *token_name;
 	const char *job_url;
+	const char *authorities; /* a file of the certificates by which the runner trusts `api` */
 	bool fork;
 	bool privileged; /* it has the target's secrets, though the code may be a stranger's */
 } Ci;

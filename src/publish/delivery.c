@@ -5,7 +5,6 @@
 
 #include "base/containers.h"
 #include "publish/chat.h"
-#include "publish/escape.h"
 
 void delivery_release(Delivery *delivery)
 {
@@ -27,15 +26,18 @@ static char *compose(Dialect dialect, const GPtrArray *bodies)
 					    : g_strdup(bodies->pdata[0]);
 }
 
-static char **standard_headers(const Endpoint *endpoint, const char *id, const char *body)
+static char **list_headers(const Endpoint *endpoint, const char *id, const char *body)
 {
 	gint64 now = (gint64)http_now();
-	char **headers = g_new0(char *, 4);
+	char **headers = g_new0(char *, 5), **header = headers;
 	g_autofree char *signature =
 		endpoint->secret ? endpoint_sign(endpoint->secret, id, now, body) : NULL;
-	headers[0] = g_strconcat("webhook-id: ", id, NULL);
-	headers[1] = g_strdup_printf("webhook-timestamp: %" G_GINT64_FORMAT, now);
-	headers[2] = signature ? g_strconcat("webhook-signature: ", signature, NULL) : NULL;
+	*header++ = g_strconcat("webhook-id: ", id, NULL);
+	*header++ = g_strdup_printf("webhook-timestamp: %" G_GINT64_FORMAT, now);
+	if (signature)
+		*header++ = g_strconcat("webhook-signature: ", signature, NULL);
+	if (endpoint->dialect == DIALECT_DISCORD)
+		*header = g_strdup(CHAT_DISCORD_AGENT);
 	return headers;
 }
 
@@ -44,7 +46,9 @@ static DeliveryResult interpret(Dialect dialect, const HttpReply *reply)
 	int status = reply->status;
 	if (http_succeeded(reply))
 		return DELIVERY_DONE;
-	if (status == 410 || (status == 404 && dialect != DIALECT_JSON))
+	/* Both chats forbid another try at an address that is revoked or barred. */
+	bool revoked = status == 401 || status == 403 || status == 404;
+	if (status == 410 || (revoked && dialect != DIALECT_JSON))
 		return DELIVERY_GONE;
 	/* A receiver of ours answers 400 to a wrong secret too, which can be put right. */
 	bool unfit = status == 413 || status == 422 || (status == 400 && dialect != DIALECT_JSON);
@@ -58,15 +62,9 @@ Delivery delivery_attempt(const HttpSettings *settings, const Endpoint *endpoint
 	if (!body)
 		return (Delivery){ DELIVERY_REFUSED, .answer = g_strdup("the event is damaged") };
 	g_autofree char *address = g_strndup(endpoint->url, strcspn(endpoint->url, "#"));
-	/* Otherwise Discord answers before it knows whether it will keep the message. */
-	const char *wait = strchr(address, '?') ? "&wait=true" : "?wait=true";
-	/* Its address names no version, and the default one asks for waits in milliseconds. */
-	g_autofree char *versioned =
-		escape_replace(address, ESCAPE_PAIRS("/api/webhooks/", "/api/v10/webhooks/"));
-	g_autofree char *url = endpoint->dialect == DIALECT_DISCORD
-				       ? g_strconcat(versioned, wait, NULL)
-				       : g_strdup(address);
-	g_auto(GStrv) headers = standard_headers(endpoint, id, body);
+	g_autofree char *url = endpoint->dialect == DIALECT_DISCORD ? chat_discord_url(address)
+								    : g_strdup(address);
+	g_auto(GStrv) headers = list_headers(endpoint, id, body);
 	g_autoptr(GError) failure = NULL;
 	g_autoptr(HttpReply) reply =
 		http_send(settings,

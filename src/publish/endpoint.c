@@ -67,12 +67,16 @@ static void set_field(GHashTable *drafts, const char *key, char separator, const
 		draft->values[index] = value;
 }
 
-static Dialect guess_dialect(const char *url)
+Dialect dialect_guess(const char *url)
 {
 	g_autoptr(GUri) uri = g_uri_parse(url, G_URI_FLAGS_ENCODED, NULL);
-	const char *const hosts[] = { "hooks.slack.com", "discord.com", "discordapp.com", NULL };
-	int index = text_index(hosts, g_uri_get_host(uri));
-	return index < 0 ? DIALECT_JSON : index ? DIALECT_DISCORD : DIALECT_SLACK;
+	const char *host = g_uri_get_host(uri);
+	if (g_regex_match_simple("^hooks\\.slack(-gov)?\\.com$", host, G_REGEX_CASELESS, 0))
+		return DIALECT_SLACK;
+	/* Its test clients hand out addresses under hosts of their own. */
+	if (g_regex_match_simple("(^|\\.)discord(app)?\\.com$", host, G_REGEX_CASELESS, 0))
+		return DIALECT_DISCORD;
+	return DIALECT_JSON;
 }
 
 /* Gives the fault, or NULL. A word is a type, or the part of one before its dot. */
@@ -109,7 +113,7 @@ static char *fill_in(Endpoint *endpoint, const Draft *draft)
 	if (!http_is_url(endpoint->url))
 		return g_strdup("it needs a 'url' that begins with https:// or http://");
 	int dialect = values[FIELD_FORMAT] ? text_index(dialect_names, values[FIELD_FORMAT])
-					   : (int)guess_dialect(endpoint->url);
+					   : (int)dialect_guess(endpoint->url);
 	if (dialect < 0)
 		return g_strdup("its format is unknown; write json, slack or discord");
 	endpoint->dialect = dialect;

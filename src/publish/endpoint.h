@@ -11,6 +11,9 @@ typedef enum { DIALECT_JSON, DIALECT_SLACK, DIALECT_DISCORD } Dialect;
 /* In the order of the enum, NULL-terminated. */
 extern const char *const dialect_names[];
 
+/* By the host of `url`, which is a whole address. */
+Dialect dialect_guess(const char *url);
+
 /* Only `name` may ever be shown or stored. */
 typedef struct {
 	char *name;

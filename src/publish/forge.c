@@ -18,9 +18,11 @@
 typedef struct {
 	const Forge *forge;
 	const Review *review;
-	int status;  /* of the latest call; 0 if there was no answer */
-	double wait; /* after a failure: the seconds until it is worth another attempt, or NaN */
-	bool more;   /* the latest reply has a next page */
+	int number;   /* from 1 */
+	int status;   /* of the latest call; 0 if there was no answer */
+	double wait;  /* after a failure: the seconds until it is worth another attempt, or NaN */
+	bool more;    /* the latest reply has a next page */
+	bool limited; /* it failed for a rate limit */
 } Attempt;
 
 static bool is_github(const Attempt *attempt)
@@ -28,8 +30,7 @@ static bool is_github(const Attempt *attempt)
 	return attempt->forge->ci->service == SERVICE_GITHUB;
 }
 
-/* Seconds, or NaN if the reply is no rate limit. */
-static double rate_limit_wait(const HttpReply *reply)
+double forge_rate_limit(const HttpReply *reply, int attempt)
 {
 	if (reply->status != 403 && reply->status != 429)
 		return NAN;
@@ -39,16 +40,19 @@ static double rate_limit_wait(const HttpReply *reply)
 		return fmax(g_ascii_strtod(http_header(reply, "x-ratelimit-reset"), NULL) -
 				    http_now() + 1,
 			    0);
-	return reply->status == 429 || strstr(reply->body->str, "rate limit") ? UNSTATED_WAIT : NAN;
+	bool limited = reply->status == 429 || strstr(reply->body->str, "rate limit");
+	return limited ? ldexp(UNSTATED_WAIT, attempt - 1) : NAN;
 }
 
 static void explain_refusal(Attempt *attempt, const HttpReply *reply, GError **error)
 {
 	const Ci *ci = attempt->forge->ci;
 	g_autofree char *said = http_describe(reply, (const char *[]){ ci->token, NULL });
-	attempt->wait = reply->status >= 500 ? http_retry_after(reply) : rate_limit_wait(reply);
+	attempt->wait = reply->status >= 500 ? http_retry_after(reply)
+					     : forge_rate_limit(reply, attempt->number);
 	bool denied = reply->status == 401 || reply->status == 403 || reply->status == 404;
-	if (!isnan(attempt->wait) && reply->status < 500)
+	attempt->limited = !isnan(attempt->wait) && reply->status < 500;
+	if (attempt->limited)
 		error_set(error, ERROR_SYSTEM, "the rate limit holds for another %.0f s (%s)",
 			  attempt->wait, said);
 	else if (denied && ci->fork)
@@ -218,17 +222,20 @@ static bool check_job(const Ci *ci, GError **error)
 			  ci->token_name);
 }
 
-static bool persist(const Forge *forge, const Review *review, bool (*try)(Attempt *, GError **),
+static bool persist(Forge *forge, const Review *review, bool (*try)(Attempt *, GError **),
 		    GError **error)
 {
 	if (!check_job(forge->ci, error))
 		return false;
+	if (forge->rate_limited)
+		return error_fail(error, ERROR_SYSTEM, "the rate limit still holds");
 	for (int number = 1;; number++) {
-		Attempt attempt = { forge, review };
+		Attempt attempt = { forge, review, number };
 		g_autoptr(GError) failure = NULL;
 		if (try(&attempt, &failure))
 			return true;
 		if (number == ATTEMPTS || !(attempt.wait <= LIMIT_FORGE_WAIT)) {
+			forge->rate_limited = attempt.limited;
 			g_propagate_error(error, g_steal_pointer(&failure));
 			return false;
 		}
@@ -237,7 +244,7 @@ static bool persist(const Forge *forge, const Review *review, bool (*try)(Attemp
 	}
 }
 
-bool forge_comment(const Forge *forge, const Review *review, GError **error)
+bool forge_comment(Forge *forge, const Review *review, GError **error)
 {
 	if (forge->ci->service && !forge->ci->number)
 		return error_fail(error, ERROR_INPUT,
@@ -245,7 +252,7 @@ bool forge_comment(const Forge *forge, const Review *review, GError **error)
 	return persist(forge, review, try_comment, error);
 }
 
-bool forge_status(const Forge *forge, const Review *review, GError **error)
+bool forge_status(Forge *forge, const Review *review, GError **error)
 {
 	return forge->ci->service != SERVICE_GITHUB || persist(forge, review, try_status, error);
 }

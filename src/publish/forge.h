@@ -16,7 +16,11 @@ typedef struct {
 	const Ci *ci;
 	HttpSettings http;
 	const char *label; /* tells apart the comments and statuses of several jobs, or NULL */
+	bool rate_limited; /* a call has given up for that, after which GitHub forbids others */
 } Forge;
+
+/* The seconds to wait after so many attempts, or NaN if the reply is no rate limit. */
+double forge_rate_limit(const HttpReply *reply, int attempt);
 
 /*
  * Both fail with ERROR_INPUT if this job cannot or may not post, and with ERROR_SYSTEM if the
@@ -24,9 +28,9 @@ typedef struct {
  */
 
 /* Creates the request's one comment, or brings it up to date. */
-bool forge_comment(const Forge *forge, const Review *review, GError **error);
+bool forge_comment(Forge *forge, const Review *review, GError **error);
 
 /* Sets the head's commit status. Only GitHub needs one. */
-bool forge_status(const Forge *forge, const Review *review, GError **error);
+bool forge_status(Forge *forge, const Review *review, GError **error);
 
 #endif

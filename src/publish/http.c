@@ -156,6 +156,16 @@ static CURLcode perform(const HttpSettings *settings, const HttpRequest *request
 	return code;
 }
 
+static const char *advise(CURLcode code)
+{
+	if (code == CURLE_PEER_FAILED_VERIFICATION)
+		return "; for an authority of your own, set http.sslCAInfo";
+	if (code == CURLE_SSL_CACERT_BADFILE)
+		return "; check http.sslCAInfo and GIT_SSL_CAINFO, or install the system's "
+		       "certificates (on Debian, ca-certificates)";
+	return "";
+}
+
 HttpReply *http_send(const HttpSettings *settings, const HttpRequest *request, GError **error)
 {
 	if (!http_is_url(request->url)) {
@@ -172,10 +182,7 @@ HttpReply *http_send(const HttpSettings *settings, const HttpRequest *request, G
 	/* libcurl's longer messages name the host. */
 	const char *reason = curl.curl_easy_strerror(code);
 	if (interrupt_check(error))
-		error_set(error, ERROR_SYSTEM, "no answer (%s)%s", reason,
-			  code == CURLE_PEER_FAILED_VERIFICATION
-				  ? "; for an authority of your own, set http.sslCAInfo"
-				  : "");
+		error_set(error, ERROR_SYSTEM, "no answer (%s)%s", reason, advise(code));
 	return NULL;
 }
 

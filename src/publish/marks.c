@@ -327,9 +327,13 @@ char *marks_gerrit(const Review *review, const char *label)
 	json_put_string(input, "tag", tag);
 	json_put_bool(input, "omit_duplicate_comments", true);
 	cJSON *files = put_object(input, "comments");
+	/* Gerrit takes a merge to change only what differs from its own merge of the parents. */
+	g_autofree char *second = g_strconcat(review->head, "^2", NULL);
+	bool merge =
+		git_run(&(Process){ GIT_ARGS("rev-parse", "--verify", "--quiet", second) }, NULL);
 	array_each (Mark, mark, marks) {
 		/* Gerrit refuses the whole review if the patch set does not change a named file. */
-		bool placed = mark->pin.path && !strcmp(mark->commit, review->head) &&
+		bool placed = !merge && mark->pin.path && !strcmp(mark->commit, review->head) &&
 			      g_utf8_validate(mark->pin.path, -1, NULL);
 		const char *path = placed ? mark->pin.path : "/PATCHSET_LEVEL";
 		cJSON *list = cJSON_GetObjectItemCaseSensitive(files, path);

@@ -236,6 +236,45 @@ pinned() {
 	json '[.gate, .counts.steady]' '["unknown",1]'
 }
 
+@test "a benchmark that fails at the head fails the job, and one that is gone gets a warning" {
+	printf '%s\n' '[experiment "app"]' 'build = true' '[summary "app/micro"]' 'executor = report' \
+		'format = google-benchmark' 'run = cat results' >.crucible
+	row='1 ns 1 ns 9' broken="ERROR OCCURRED: 'no'"
+	printf '%s\n' 'Benchmark Time CPU Iterations' "BM_a $row" "BM_b/8 $row" "BM_never $broken" >results
+	commit start base
+	sed -i "s|^BM_b.*|BM_b/8 $broken|" results
+	commit break breaks
+	sed -i /BM_b/d results
+	commit remove removes
+	# The second time, both ends are measured already.
+	for launcher in '' '' env; do
+		git config crucible.launcher "$launcher"
+		crucible 3 annotate base..breaks --run --check
+		prints 'the head fails to build or run'
+		says "its harness says that 'app/micro/BM_b/8' failed"
+	done
+	crucible 0 annotate base..removes --run --check
+	says "'app/micro/BM_b/8' has a value at the base and none at the head"
+	crucible 0 annotate breaks..removes --run --check
+	lacks "$stderr" warning
+}
+
+@test "gerrit pins nothing on a merge, whose files may not be those of its patch set" {
+	project
+	git checkout -q -b topic
+	seq 100 107 >src/b.c
+	commit one
+	git checkout -q main
+	seq 100 107 >src/c.c
+	commit other fork
+	git merge -q --no-edit topic
+	sed -i 's|cat src/\* >app|cat src/a.c $(test -e src/b.c -a -e src/c.c \&\& echo src/*) >app|' .crucible
+	crucible 0 annotate fork --run --json
+	json '.series[0].culprits[] | [.commit, .path]' "[\"$(id HEAD)\",\"src/b.c\"]"
+	crucible 0 annotate fork --format gerrit
+	json '.comments | keys' '["/PATCHSET_LEVEL"]'
+}
+
 @test "bad ranges and options are refused" {
 	levels 1 1
 	crucible 2 annotate c1..c0

@@ -53,8 +53,11 @@ crowd() {
 	crucible 3 annotate --post
 	says 'http.sslCAInfo'
 	same "$(requests length)" 0
+	GIT_SSL_CAINFO=$T/absent crucible 3 annotate --post
+	says 'check http.sslCAInfo'
+	CI_SERVER_TLS_CA_FILE=$T/cert crucible 0 annotate --post
 	git config http.sslCAInfo "$T/cert"
-	crucible 0 annotate --post
+	CI_SERVER_TLS_CA_FILE=$T/key crucible 0 annotate --post
 	crucible 0 resolve "$(first_regression)" --fixed
 	crucible 0 annotate --post
 	same "$(writes)" 'POST PUT'
@@ -94,6 +97,7 @@ crowd() {
 	crucible 3 annotate --post
 	says 'the rate limit holds'
 	prints '1 regression'
+	same "$(requests '.[-1].status')" 403
 }
 
 @test "a lost answer makes no second comment, and a service that stays down is said" {

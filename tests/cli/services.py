@@ -91,6 +91,8 @@ def answer(method, url, headers, body):
         fit = all(0 < len(block["text"]["text"]) <= 3000 for block in body["blocks"])
         return (200, "ok") if fit and body["text"] else BAD
     if path.startswith("/discord/"):
+        if not re.match(r"DiscordBot \(\S+, \S+\)", headers.get("user-agent", "")):
+            return 403, "error code: 1010"
         return BAD if len(body["content"]) > 2000 else (200, {}) if "wait" in query else (204, "")
     return 200, "thanks"
 

@@ -119,6 +119,20 @@ events() {
 	same "$(requests '.[1] | [.path, (.body | contains("2 measurements"))]')" '["/api/v10/webhooks/new?wait=true",true]'
 }
 
+@test "a chat that has revoked the address is not asked again" {
+	levels 1
+	serve
+	hook slack events all
+	hook discord events all
+	faults 'POST slack 403' 'POST discord 401'
+	record c0 a/b 1
+	for name in slack discord; do
+		eventually test -e .git/crucible/webhooks/$name/standing
+		same "$(jq .gone .git/crucible/webhooks/$name/standing)" true
+	done
+	crucible 0 webhook flush
+}
+
 @test "a message that is refused holds up no other, and is kept" {
 	levels 1 1
 	serve

@@ -8,6 +8,7 @@
 
 #include "publish/endpoint.h"
 #include "publish/escape.h"
+#include "publish/forge.h"
 
 #define SECRET "whsec_MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw"
 #define SIGNATURE "v1,g0hM9SsE+OTPJTGt/tmIKtSyZlE3uFJELVlNIOLJ1OE="
@@ -31,6 +32,29 @@ static void signs_the_vector_of_standard_webhooks(void **state G_GNUC_UNUSED)
 	assert_null(sign("whsec_c2hvcnQ="));
 	assert_null(sign(SECRET "!!!!"));
 	assert_null(sign(" "));
+}
+
+static void a_chat_is_known_by_any_of_its_hosts(void **state G_GNUC_UNUSED)
+{
+	assert_int_equal(dialect_guess("https://Hooks.Slack.com/services/a"), DIALECT_SLACK);
+	assert_int_equal(dialect_guess("https://hooks.slack-gov.com/services/a"), DIALECT_SLACK);
+	assert_int_equal(dialect_guess("https://discord.com/api/webhooks/1/a"), DIALECT_DISCORD);
+	assert_int_equal(dialect_guess("https://ptb.discord.com/api/webhooks/1/a"),
+			 DIALECT_DISCORD);
+	assert_int_equal(dialect_guess("https://canary.discordapp.com/a"), DIALECT_DISCORD);
+	assert_int_equal(dialect_guess("https://discord.com.example/a"), DIALECT_JSON);
+	assert_int_equal(dialect_guess("https://not-discord.com/a"), DIALECT_JSON);
+}
+
+static void a_rate_limit_that_names_no_time_doubles_the_wait(void **state G_GNUC_UNUSED)
+{
+	g_autoptr(GString) body = g_string_new("You have exceeded a secondary rate limit");
+	g_autoptr(GHashTable) headers = g_hash_table_new(g_str_hash, g_str_equal);
+	HttpReply reply = { 403, body, .headers = headers };
+	assert_int_equal(forge_rate_limit(&reply, 1), 60);
+	assert_int_equal(forge_rate_limit(&reply, 2), 120);
+	g_string_assign(body, "Resource not accessible by integration");
+	assert_true(isnan(forge_rate_limit(&reply, 1)));
 }
 
 static void logs_hold_no_commands(void **state G_GNUC_UNUSED)
@@ -67,6 +91,8 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(signs_the_vector_of_standard_webhooks),
+		cmocka_unit_test(a_chat_is_known_by_any_of_its_hosts),
+		cmocka_unit_test(a_rate_limit_that_names_no_time_doubles_the_wait),
 		cmocka_unit_test(logs_hold_no_commands),
 		cmocka_unit_test(any_text_makes_one_short_line_and_one_code_span),
 	};
