@@ -16,8 +16,6 @@
 #include "publish/prose.h"
 
 #define LABEL_BYTES 64
-#define SUMMARY_BYTES MIB /* of one step, on GitHub */
-#define LEAST_SUMMARY_BYTES 2000
 
 typedef enum { AS_TEXT, AS_MARKDOWN, AS_GITHUB, AS_GITLAB, AS_SARIF, AS_RDJSONL, AS_GERRIT } Form;
 
@@ -107,22 +105,6 @@ static void print_lines(Output *out, char *text)
 	g_free(text);
 }
 
-/* Earlier commands of the step may have used some of its room. */
-static bool append_summary(const Review *review, const char *label, GError **error)
-{
-	const char *path = g_getenv("GITHUB_STEP_SUMMARY");
-	struct stat status = { 0 };
-	if (!path || !*path)
-		return true;
-	stat(path, &status);
-	if ((size_t)status.st_size > SUMMARY_BYTES - LEAST_SUMMARY_BYTES)
-		return error_fail(error, ERROR_INPUT, "the job summary of this step is full");
-	g_autofree char *text =
-		markdown_render(review, label, SUMMARY_BYTES - (size_t)status.st_size - 1);
-	g_autofree char *apart = g_strconcat("\n", text, NULL);
-	return files_redirect(path, apart, true, error);
-}
-
 static void print_review(Cli *cli, const Wish *wish, const Review *review)
 {
 	static char *(*const renderers[])(const Review *, const char *) = {
@@ -143,7 +125,7 @@ static void print_review(Cli *cli, const Wish *wish, const Review *review)
 		print_lines(out, renderers[wish->form](review, wish->label));
 	}
 	output_flush(out);
-	if (wish->form == AS_GITHUB && !append_summary(review, wish->label, &failure))
+	if (wish->form == AS_GITHUB && !forge_summary(review, wish->label, &failure))
 		session_say(&cli->session, SAY_WARNING, "%s", failure->message);
 }
 

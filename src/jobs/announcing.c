@@ -5,6 +5,7 @@
 
 #include "base/containers.h"
 #include "base/text.h"
+#include "base/wall.h"
 #include "jobs/worker.h"
 
 #define SENDER_PATIENCE 900 /* seconds */
@@ -120,7 +121,7 @@ static bool await_turn(const Outbox *outbox, Urge urge, double deadline)
 		if (!status.wait)
 			return true;
 		if (clock_seconds() + status.wait > deadline ||
-		    !http_pause(fmin(status.wait, 1 + status.waiting / 1000.0), NULL))
+		    !wall_pause(fmin(status.wait, 1 + status.waiting / 1000.0), NULL))
 			return false;
 	}
 }

@@ -49,14 +49,13 @@ static char *headline(const GPtrArray *events)
 	return g_string_free(text, FALSE);
 }
 
-/* Cut before it is escaped, so that no escape is cut in two; and shorter if that outgrows `room`.
- */
-static char *escaped_line(const char *text, const char *const *escapes, size_t room)
+/* Cut before it is escaped, so that no escape is cut in two, and again if that is too long. */
+static char *escaped_line(const char *text, const char *const *escapes)
 {
 	for (size_t bytes = LINE_BYTES;; bytes /= 2) {
 		g_autofree char *line = escape_line(text, bytes);
 		g_autofree char *escaped = escape_replace(line, escapes);
-		if (strlen(escaped) <= room)
+		if (strlen(escaped) <= LINE_BYTES)
 			return g_steal_pointer(&escaped);
 	}
 }
@@ -70,14 +69,14 @@ static char *describe_item(const cJSON *item, const char *const *escapes)
 							  json_get_string(item, "subject", ""),
 							  json_get_string(item, "author", ""))
 					: g_strdup(text);
-	return escaped_line(line, escapes, LINE_BYTES);
+	return escaped_line(line, escapes);
 }
 
 /* The repository's name, and a line for each item that fits. */
 static char *list_items(const GPtrArray *events, size_t bytes, const char *const *escapes)
 {
 	const char *name = json_get_string(json_get(events->pdata[0], "data"), "repository", "");
-	g_autofree char *title = escaped_line(name, escapes, LINE_BYTES);
+	g_autofree char *title = escaped_line(name, escapes);
 	GString *text = g_string_new(title);
 	gint64 left_out = 0;
 	int lines = 0;

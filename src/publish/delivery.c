@@ -4,7 +4,9 @@
 #include <string.h>
 
 #include "base/containers.h"
+#include "base/wall.h"
 #include "publish/chat.h"
+#include "publish/signature.h"
 
 void delivery_release(Delivery *delivery)
 {
@@ -28,10 +30,10 @@ static char *compose(Dialect dialect, const GPtrArray *bodies)
 
 static char **list_headers(const Endpoint *endpoint, const char *id, const char *body)
 {
-	gint64 now = (gint64)http_now();
+	gint64 now = (gint64)wall_now();
 	char **headers = g_new0(char *, 5), **header = headers;
 	g_autofree char *signature =
-		endpoint->secret ? endpoint_sign(endpoint->secret, id, now, body) : NULL;
+		endpoint->secret ? signature_make(endpoint->secret, id, now, body) : NULL;
 	*header++ = g_strconcat("webhook-id: ", id, NULL);
 	*header++ = g_strdup_printf("webhook-timestamp: %" G_GINT64_FORMAT, now);
 	if (signature)

@@ -6,12 +6,10 @@
 #include "base/text.h"
 #include "measure/site.h"
 #include "publish/http.h"
+#include "publish/signature.h"
 
 #define DEFAULT_NAME "default"
 #define NAME_BYTES 64
-#define SECRET_PREFIX "whsec_"
-#define FEWEST_KEY_BYTES 24
-#define MOST_KEY_BYTES 64
 
 const char *const dialect_names[] = { "json", "slack", "discord", NULL };
 
@@ -23,34 +21,6 @@ typedef struct {
 	const char *values[FIELDS];
 	const char *nearest; /* the field that an unknown one may have meant */
 } Draft;
-
-char *endpoint_sign(const char *secrets, const char *id, gint64 timestamp, const char *body)
-{
-	g_autofree char *content =
-		g_strdup_printf("%s.%" G_GINT64_FORMAT ".%s", id, timestamp, body);
-	g_auto(GStrv) words = g_strsplit(secrets, " ", -1);
-	g_autoptr(GString) header = g_string_new("");
-	for (char **word = words; *word; word++) {
-		const char *text =
-			*word +
-			(g_str_has_prefix(*word, SECRET_PREFIX) ? strlen(SECRET_PREFIX) : 0);
-		if (!**word)
-			continue;
-		gsize length;
-		g_autofree guchar *key = g_base64_decode(text, &length);
-		if (text[strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "+/=")] ||
-		    strlen(text) % 4 || length < FEWEST_KEY_BYTES || length > MOST_KEY_BYTES)
-			return NULL;
-		g_autoptr(GHmac) hmac = g_hmac_new(G_CHECKSUM_SHA256, key, length);
-		guint8 digest[32];
-		length = sizeof digest;
-		g_hmac_update(hmac, (const guchar *)content, -1);
-		g_hmac_get_digest(hmac, digest, &length);
-		g_autofree char *signature = g_base64_encode(digest, length);
-		g_string_append_printf(header, "%sv1,%s", header->len ? " " : "", signature);
-	}
-	return header->len ? g_string_free(g_steal_pointer(&header), FALSE) : NULL;
-}
 
 /* `key` is "NAME", `separator` and a field, or a field alone. CI gives a fork empty secrets. */
 static void set_field(GHashTable *drafts, const char *key, char separator, const char *value)
@@ -119,11 +89,11 @@ static char *fill_in(Endpoint *endpoint, const Draft *draft)
 	endpoint->dialect = dialect;
 	if (values[FIELD_SECRET]) {
 		endpoint->secret = g_strstrip(g_strdup(values[FIELD_SECRET]));
-		g_autofree char *signature = endpoint_sign(endpoint->secret, "", 0, "");
+		g_autofree char *signature = signature_make(endpoint->secret, "", 0, "");
 		if (!signature)
 			return g_strdup("its secret is unfit; write '" SECRET_PREFIX
-					"' and then 24 to "
-					"64 bytes in base64, as from 'openssl rand -base64 32'");
+					"' and then 24 to 64 bytes in base64, as from 'openssl "
+					"rand -base64 32'");
 	}
 	if (values[FIELD_EVENTS])
 		return parse_events(endpoint, values[FIELD_EVENTS]);

@@ -29,10 +29,4 @@ GPtrArray *endpoints_load(Repo *repo);
 /* NULL if there is none of that name. */
 const Endpoint *endpoints_find(const GPtrArray *endpoints, const char *name);
 
-/*
- * The value of `webhook-signature` as Standard Webhooks specifies it, with one signature for each
- * of the space-separated `secrets`. NULL if one is unfit. The caller frees it.
- */
-char *endpoint_sign(const char *secrets, const char *id, gint64 timestamp, const char *body);
-
 #endif

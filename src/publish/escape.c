@@ -6,6 +6,7 @@
 
 #define ELLIPSIS "…"
 
+/* g_string_replace() moves the rest of the text at each match, which is quadratic. */
 char *escape_replace(const char *text, const char *const *pairs)
 {
 	char *result = g_strdup(text);

@@ -4,6 +4,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "base/wall.h"
 #include "publish/escape.h"
 #include "publish/markdown.h"
 #include "publish/prose.h"
@@ -12,7 +13,9 @@
 #define REPLY_BYTES (64 * MIB)
 #define STATUS_BYTES 140
 #define TOKEN_BYTES 8192
-#define UNSTATED_WAIT 60 /* as GitHub asks, of a rate limit that names no time */
+#define UNSTATED_WAIT 60  /* as GitHub asks, of a rate limit that names no time */
+#define SUMMARY_BYTES MIB /* of one step, on GitHub */
+#define LEAST_SUMMARY_BYTES 2000
 
 /* One attempt at a series of calls. */
 typedef struct {
@@ -38,7 +41,7 @@ double forge_rate_limit(const HttpReply *reply, int attempt)
 		return http_retry_after(reply);
 	if (!strcmp(http_header(reply, "x-ratelimit-remaining"), "0"))
 		return fmax(g_ascii_strtod(http_header(reply, "x-ratelimit-reset"), NULL) -
-				    http_now() + 1,
+				    wall_now() + 1,
 			    0);
 	bool limited = reply->status == 429 || strstr(reply->body->str, "rate limit");
 	return limited ? ldexp(UNSTATED_WAIT, attempt - 1) : NAN;
@@ -239,7 +242,7 @@ static bool persist(Forge *forge, const Review *review, bool (*try)(Attempt *, G
 			g_propagate_error(error, g_steal_pointer(&failure));
 			return false;
 		}
-		if (!http_pause(fmax(attempt.wait, 0.5 * number), error))
+		if (!wall_pause(fmax(attempt.wait, 0.5 * number), error))
 			return false;
 	}
 }
@@ -255,4 +258,20 @@ bool forge_comment(Forge *forge, const Review *review, GError **error)
 bool forge_status(Forge *forge, const Review *review, GError **error)
 {
 	return forge->ci->service != SERVICE_GITHUB || persist(forge, review, try_status, error);
+}
+
+/* Earlier commands of the step may have used some of its room. */
+bool forge_summary(const Review *review, const char *label, GError **error)
+{
+	const char *path = g_getenv("GITHUB_STEP_SUMMARY");
+	struct stat status = { 0 };
+	if (!path || !*path)
+		return true;
+	stat(path, &status);
+	if ((size_t)status.st_size > SUMMARY_BYTES - LEAST_SUMMARY_BYTES)
+		return error_fail(error, ERROR_INPUT, "the job summary of this step is full");
+	g_autofree char *text =
+		markdown_render(review, label, SUMMARY_BYTES - (size_t)status.st_size - 1);
+	g_autofree char *apart = g_strconcat("\n", text, NULL);
+	return files_redirect(path, apart, true, error);
 }

@@ -33,4 +33,7 @@ bool forge_comment(Forge *forge, const Review *review, GError **error);
 /* Sets the head's commit status. Only GitHub needs one. */
 bool forge_status(Forge *forge, const Review *review, GError **error);
 
+/* Adds to the summary of this step of a GitHub job, if it is one. */
+bool forge_summary(const Review *review, const char *label, GError **error);
+
 #endif

@@ -10,6 +10,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "base/wall.h"
 #include "publish/escape.h"
 
 #define LIBRARY "libcurl.so.4"
@@ -206,18 +207,13 @@ const char *http_header(const HttpReply *reply, const char *name)
 	return value ? value : "";
 }
 
-double http_now(void)
-{
-	return (double)g_get_real_time() / G_USEC_PER_SEC;
-}
-
 double http_retry_after(const HttpReply *reply)
 {
 	const char *value = http_header(reply, "retry-after");
 	char *end;
 	double seconds = g_ascii_strtod(value, &end);
 	if (*end)
-		seconds = (double)curl.curl_getdate(value, NULL) - http_now();
+		seconds = (double)curl.curl_getdate(value, NULL) - wall_now();
 	return fmax(seconds, 0);
 }
 
@@ -245,12 +241,4 @@ char *http_describe(const HttpReply *reply, const char *const *secrets)
 	g_autofree char *line = escape_line(said->str, DESCRIPTION_BYTES);
 	g_autofree char *inert = escape_log(line);
 	return g_strdup_printf("%d%s%s", reply->status, *inert ? ": " : "", inert);
-}
-
-bool http_pause(double seconds, GError **error)
-{
-	double end = clock_seconds() + seconds;
-	while (clock_seconds() < end && interrupt_check(NULL))
-		g_usleep((gulong)(CLAMP(end - clock_seconds(), 0, 0.25) * G_USEC_PER_SEC));
-	return interrupt_check(error);
 }

@@ -51,10 +51,4 @@ double http_retry_after(const HttpReply *reply);
  */
 char *http_describe(const HttpReply *reply, const char *const *secrets);
 
-/* Seconds since 1970. */
-double http_now(void);
-
-/* Waits, unless we are interrupted. */
-bool http_pause(double seconds, GError **error);
-
 #endif

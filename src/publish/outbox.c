@@ -14,24 +14,7 @@
 #define RECORDS "webhooks"
 
 #define REFUSED "refused"
-#define FIRST_BACKOFF 2
-#define LONGEST_BACKOFF 3600
-#define LONGEST_REQUESTED 86400
-
-/* What is known of the endpoint at its present address. Times are seconds since 1970. */
-typedef struct {
-	int failures;
-	bool gone;
-	double retry_at, allowed_at;
-	double rested_at; /* when a chat will again be good for a whole burst */
-	char *failure;
-} Standing;
-
-static void standing_release(Standing *standing)
-{
-	g_free(standing->failure);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Standing, standing_release)
+#define PACE "standing"
 
 static char *path_of(const Outbox *outbox, const char *kind, const char *name)
 {
@@ -95,83 +78,22 @@ bool outbox_add(const Outbox *outbox, const cJSON *event, GError **error)
 		error);
 }
 
-static char *address_digest(const Outbox *outbox)
+static Pace load_pace(const Outbox *outbox)
 {
-	return text_digest(8, (const char *[]){ outbox->endpoint->url, NULL });
-}
-
-static Standing standing_load(const Outbox *outbox)
-{
-	g_autofree char *path = path_of(outbox, RECORDS, "standing");
-	g_autofree char *text = files_read(path);
-	g_autofree char *address = address_digest(outbox);
-	g_autoptr(cJSON) json = json_parse(text, strlen(text));
-	if (strcmp(json_get_string(json, "address", ""), address) != 0)
-		return (Standing){ 0 };
-	/* Once the clock has gone back, its times would be due as much too late. */
-	const cJSON *times = json_get_number(json, "saved_at", 0) <= http_now() ? json : NULL;
-	return (Standing){ json_get_count(json, "failures"),
-			   json_get_bool(json, "gone"),
-			   json_get_number(times, "retry_at", 0),
-			   json_get_number(times, "allowed_at", 0),
-			   json_get_number(times, "rested_at", 0),
-			   g_strdup(json_get_string(json, "failure", NULL)) };
-}
-
-static bool standing_save(const Outbox *outbox, const Standing *standing, GError **error)
-{
-	g_autofree char *path = path_of(outbox, RECORDS, "standing");
-	g_autofree char *address = address_digest(outbox);
-	g_autoptr(cJSON) json = cJSON_CreateObject();
-	json_put_string(json, "address", address);
-	json_put_number(json, "failures", standing->failures);
-	json_put_bool(json, "gone", standing->gone);
-	json_put_number(json, "saved_at", http_now());
-	json_put_number(json, "retry_at", standing->retry_at);
-	json_put_number(json, "allowed_at", standing->allowed_at);
-	json_put_number(json, "rested_at", standing->rested_at);
-	json_put_string(json, "failure", standing->failure);
-	g_autofree char *text = json_print(json);
-	return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0666,
-					error);
-}
-
-static double standing_wait(const Standing *standing, Urge urge)
-{
-	double due = standing->allowed_at;
-	if (urge != URGE_NOW)
-		due = standing->gone ? INFINITY : fmax(due, standing->retry_at);
-	if (urge == URGE_PATIENT)
-		due = fmax(due, standing->rested_at - (CHAT_BURST - 1) * CHAT_PAUSE_SECONDS);
-	return fmax(due - http_now(), 0);
-}
-
-static void standing_learn(Standing *standing, const Delivery *delivery, Dialect dialect)
-{
-	double now = http_now();
-	bool failed = delivery->result == DELIVERY_FAILED;
-	g_free(standing->failure);
-	standing->failure = delivery->result == DELIVERY_DONE ? NULL : g_strdup(delivery->answer);
-	standing->gone = delivery->result == DELIVERY_GONE;
-	standing->failures = failed ? standing->failures + 1 : 0;
-	double backoff = fmin(FIRST_BACKOFF * pow(4, standing->failures - 1), LONGEST_BACKOFF);
-	standing->retry_at = failed ? now + backoff * g_random_double_range(0.75, 1) : 0;
-	standing->allowed_at = failed ? now + fmin(delivery->wait, LONGEST_REQUESTED) : 0;
-	if (delivery->result == DELIVERY_DONE && dialect != DIALECT_JSON)
-		standing->rested_at = fmin(fmax(standing->rested_at, now) + CHAT_PAUSE_SECONDS,
-					   now + CHAT_BURST * CHAT_PAUSE_SECONDS);
+	g_autofree char *path = path_of(outbox, RECORDS, PACE);
+	return pace_load(path, outbox->endpoint);
 }
 
 OutboxStatus outbox_status(const Outbox *outbox, Urge urge)
 {
-	Standing standing = standing_load(outbox);
+	Pace pace = load_pace(outbox);
 	guint waiting = count_events(outbox, WAITING, NULL);
 	return (OutboxStatus){ waiting,
 			       count_events(outbox, RECORDS, REFUSED),
-			       waiting ? standing_wait(&standing, urge) : INFINITY,
-			       standing.failures,
-			       standing.gone,
-			       standing.failure };
+			       waiting ? pace_wait(&pace, urge) : INFINITY,
+			       pace.failures,
+			       pace.gone,
+			       pace.failure };
 }
 
 void outbox_status_release(OutboxStatus *status)
@@ -190,7 +112,7 @@ static bool move_event(const char *from, const char *name, const char *to, GErro
 
 /* One attempt at the events `first` to `end` of `names`. */
 static bool send_batch(const Outbox *outbox, const HttpSettings *settings, const GPtrArray *names,
-		       guint first, guint end, Standing *standing, GError **error)
+		       guint first, guint end, Pace *pace, GError **error)
 {
 	g_autofree char *folder = path_of(outbox, WAITING, NULL);
 	g_autoptr(GPtrArray) bodies = ptr_array_owning(g_free);
@@ -207,8 +129,9 @@ static bool send_batch(const Outbox *outbox, const HttpSettings *settings, const
 	for (guint i = first; (refused || delivery.result == DELIVERY_DONE) && i < end; i++)
 		if (!move_event(folder, names->pdata[i], aside, error))
 			return false;
-	standing_learn(standing, &delivery, outbox->endpoint->dialect);
-	return standing_save(outbox, standing, error);
+	pace_learn(pace, &delivery, outbox->endpoint->dialect);
+	g_autofree char *path = path_of(outbox, RECORDS, PACE);
+	return pace_save(pace, path, outbox->endpoint, error);
 }
 
 static Lock *take_turn(const Outbox *outbox, GError **error)
@@ -226,14 +149,13 @@ bool outbox_send(const Outbox *outbox, const HttpSettings *settings, Urge urge, 
 		return false;
 	g_autofree char *folder = path_of(outbox, WAITING, NULL);
 	g_autoptr(GPtrArray) names = list_events(folder);
-	g_auto(Standing) standing = standing_load(outbox);
+	g_auto(Pace) pace = load_pace(outbox);
 	guint batch = outbox->endpoint->dialect == DIALECT_JSON ? 1 : names->len;
-	for (guint first = 0; first < names->len && !standing_wait(&standing, urge);
-	     first += batch) {
+	for (guint first = 0; first < names->len && !pace_wait(&pace, urge); first += batch) {
 		if (!interrupt_check(error) ||
-		    !send_batch(outbox, settings, names, first, first + batch, &standing, error))
+		    !send_batch(outbox, settings, names, first, first + batch, &pace, error))
 			return false;
-		*sent += standing.failure ? 0 : batch;
+		*sent += pace.failure ? 0 : batch;
 		urge = MIN(urge, URGE_EAGER);
 	}
 	return true;

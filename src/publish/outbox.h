@@ -6,13 +6,9 @@
 #define CRUCIBLE_PUBLISH_OUTBOX_H
 
 #include "base/files.h"
-#include "publish/delivery.h"
+#include "publish/pace.h"
 
 #define LIMIT_OUTBOX_EVENTS 10000
-
-/* A chat gets this many messages at once, and then one for each pause with all that has waited. */
-#define CHAT_BURST 5
-#define CHAT_PAUSE_SECONDS 300
 
 typedef struct {
 	const Repo *repo;
@@ -24,12 +20,6 @@ bool outboxes_hold_any(const Repo *repo);
 
 /* The event is on disk when this returns. */
 bool outbox_add(const Outbox *outbox, const cJSON *event, GError **error);
-
-typedef enum {
-	URGE_PATIENT, /* keep to the backoff, and to a chat's pace */
-	URGE_EAGER,   /* keep to the backoff */
-	URGE_NOW,     /* wait only if the endpoint has asked for it, and try one that is gone */
-} Urge;
 
 typedef struct {
 	guint waiting, refused;

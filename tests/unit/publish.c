@@ -9,6 +9,7 @@
 #include "publish/endpoint.h"
 #include "publish/escape.h"
 #include "publish/forge.h"
+#include "publish/signature.h"
 
 #define SECRET "whsec_MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw"
 #define SIGNATURE "v1,g0hM9SsE+OTPJTGt/tmIKtSyZlE3uFJELVlNIOLJ1OE="
@@ -21,8 +22,8 @@ static void assert_gives(char *actual, const char *expected)
 
 static char *sign(const char *secrets)
 {
-	return endpoint_sign(secrets, "msg_p5jXN8AQM9LWM0D4loKWxJek", 1614265330,
-			     "{\"test\": 2432232314}");
+	return signature_make(secrets, "msg_p5jXN8AQM9LWM0D4loKWxJek", 1614265330,
+			      "{\"test\": 2432232314}");
 }
 
 static void signs_the_vector_of_standard_webhooks(void **state G_GNUC_UNUSED)
