@@ -82,5 +82,10 @@ teardown() {
 	culprits c11
 	same "$(grep -cv '^[0-9]\+$' "$T/builds")" 0
 	[ "$(sort -u "$T/builds" | wc -l)" -ge 2 ]
+	for options in '-n1 --label' -n2; do
+		git config crucible.launcher "srun $options"
+		crucible 3 compare c0 c1 --size level --build 'sleep 1'
+		says 'must start one worker'
+	done
 	eventually node_is idle
 }
