@@ -6,12 +6,10 @@
 #include "base/text.h"
 #include "measure/site.h"
 #include "publish/http.h"
+#include "publish/signature.h"
 
 #define DEFAULT_NAME "default"
 #define NAME_BYTES 64
-#define SECRET_PREFIX "whsec_"
-#define FEWEST_KEY_BYTES 24
-#define MOST_KEY_BYTES 64
 
 const char *const dialect_names[] = { "json", "slack", "discord", NULL };
 
@@ -23,34 +21,6 @@ typedef struct {
 	const char *values[FIELDS];
 	const char *nearest; /* the field that an unknown one may have meant */
 } Draft;
-
-char *endpoint_sign(const char *secrets, const char *id, gint64 timestamp, const char *body)
-{
-	g_autofree char *content =
-		g_strdup_printf("%s.%" G_GINT64_FORMAT ".%s", id, timestamp, body);
-	g_auto(GStrv) words = g_strsplit(secrets, " ", -1);
-	g_autoptr(GString) header = g_string_new("");
-	for (char **word = words; *word; word++) {
-		const char *text =
-			*word +
-			(g_str_has_prefix(*word, SECRET_PREFIX) ? strlen(SECRET_PREFIX) : 0);
-		if (!**word)
-			continue;
-		gsize length;
-		g_autofree guchar *key = g_base64_decode(text, &length);
-		if (text[strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "+/=")] ||
-		    strlen(text) % 4 || length < FEWEST_KEY_BYTES || length > MOST_KEY_BYTES)
-			return NULL;
-		g_autoptr(GHmac) hmac = g_hmac_new(G_CHECKSUM_SHA256, key, length);
-		guint8 digest[32];
-		length = sizeof digest;
-		g_hmac_update(hmac, (const guchar *)content, -1);
-		g_hmac_get_digest(hmac, digest, &length);
-		g_autofree char *signature = g_base64_encode(digest, length);
-		g_string_append_printf(header, "%sv1,%s", header->len ? " " : "", signature);
-	}
-	return header->len ? g_string_free(g_steal_pointer(&header), FALSE) : NULL;
-}
 
 /* `key` is "NAME", `separator` and a field, or a field alone. CI gives a fork empty secrets. */
 static void set_field(GHashTable *drafts, const char *key, char separator, const char *value)
@@ -67,12 +37,16 @@ static void set_field(GHashTable *drafts, const char *key, char separator, const
 		draft->values[index] = value;
 }
 
-static Dialect guess_dialect(const char *url)
+Dialect dialect_guess(const char *url)
 {
 	g_autoptr(GUri) uri = g_uri_parse(url, G_URI_FLAGS_ENCODED, NULL);
-	const char *const hosts[] = { "hooks.slack.com", "discord.com", "discordapp.com", NULL };
-	int index = text_index(hosts, g_uri_get_host(uri));
-	return index < 0 ? DIALECT_JSON : index ? DIALECT_DISCORD : DIALECT_SLACK;
+	const char *host = g_uri_get_host(uri);
+	if (g_regex_match_simple("^hooks\\.slack(-gov)?\\.com$", host, G_REGEX_CASELESS, 0))
+		return DIALECT_SLACK;
+	/* Its test clients hand out addresses under hosts of their own. */
+	if (g_regex_match_simple("(^|\\.)discord(app)?\\.com$", host, G_REGEX_CASELESS, 0))
+		return DIALECT_DISCORD;
+	return DIALECT_JSON;
 }
 
 /* Gives the fault, or NULL. A word is a type, or the part of one before its dot. */
@@ -109,17 +83,17 @@ static char *fill_in(Endpoint *endpoint, const Draft *draft)
 	if (!http_is_url(endpoint->url))
 		return g_strdup("it needs a 'url' that begins with https:// or http://");
 	int dialect = values[FIELD_FORMAT] ? text_index(dialect_names, values[FIELD_FORMAT])
-					   : (int)guess_dialect(endpoint->url);
+					   : (int)dialect_guess(endpoint->url);
 	if (dialect < 0)
 		return g_strdup("its format is unknown; write json, slack or discord");
 	endpoint->dialect = dialect;
 	if (values[FIELD_SECRET]) {
 		endpoint->secret = g_strstrip(g_strdup(values[FIELD_SECRET]));
-		g_autofree char *signature = endpoint_sign(endpoint->secret, "", 0, "");
+		g_autofree char *signature = signature_make(endpoint->secret, "", 0, "");
 		if (!signature)
 			return g_strdup("its secret is unfit; write '" SECRET_PREFIX
-					"' and then 24 to "
-					"64 bytes in base64, as from 'openssl rand -base64 32'");
+					"' and then 24 to 64 bytes in base64, as from 'openssl "
+					"rand -base64 32'");
 	}
 	if (values[FIELD_EVENTS])
 		return parse_events(endpoint, values[FIELD_EVENTS]);

@@ -11,6 +11,9 @@ typedef enum { DIALECT_JSON, DIALECT_SLACK, DIALECT_DISCORD } Dialect;
 /* In the order of the enum, NULL-terminated. */
 extern const char *const dialect_names[];
 
+/* By the host of `url`, which is a whole address. */
+Dialect dialect_guess(const char *url);
+
 /* Only `name` may ever be shown or stored. */
 typedef struct {
 	char *name;
@@ -25,11 +28,5 @@ GPtrArray *endpoints_load(Repo *repo);
 
 /* NULL if there is none of that name. */
 const Endpoint *endpoints_find(const GPtrArray *endpoints, const char *name);
-
-/*
- * The value of `webhook-signature` as Standard Webhooks specifies it, with one signature for each
- * of the space-separated `secrets`. NULL if one is unfit. The caller frees it.
- */
-char *endpoint_sign(const char *secrets, const char *id, gint64 timestamp, const char *body);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "base/wall.h"
 #include "publish/escape.h"
 #include "publish/markdown.h"
 #include "publish/prose.h"
@@ -12,15 +13,19 @@
 #define REPLY_BYTES (64 * MIB)
 #define STATUS_BYTES 140
 #define TOKEN_BYTES 8192
-#define UNSTATED_WAIT 60 /* as GitHub asks, of a rate limit that names no time */
+#define UNSTATED_WAIT 60  /* as GitHub asks, of a rate limit that names no time */
+#define SUMMARY_BYTES MIB /* of one step, on GitHub */
+#define LEAST_SUMMARY_BYTES 2000
 
 /* One attempt at a series of calls. */
 typedef struct {
 	const Forge *forge;
 	const Review *review;
-	int status;  /* of the latest call; 0 if there was no answer */
-	double wait; /* after a failure: the seconds until it is worth another attempt, or NaN */
-	bool more;   /* the latest reply has a next page */
+	int number;   /* from 1 */
+	int status;   /* of the latest call; 0 if there was no answer */
+	double wait;  /* after a failure: the seconds until it is worth another attempt, or NaN */
+	bool more;    /* the latest reply has a next page */
+	bool limited; /* it failed for a rate limit */
 } Attempt;
 
 static bool is_github(const Attempt *attempt)
@@ -28,8 +33,7 @@ static bool is_github(const Attempt *attempt)
 	return attempt->forge->ci->service == SERVICE_GITHUB;
 }
 
-/* Seconds, or NaN if the reply is no rate limit. */
-static double rate_limit_wait(const HttpReply *reply)
+double forge_rate_limit(const HttpReply *reply, int attempt)
 {
 	if (reply->status != 403 && reply->status != 429)
 		return NAN;
@@ -37,18 +41,21 @@ static double rate_limit_wait(const HttpReply *reply)
 		return http_retry_after(reply);
 	if (!strcmp(http_header(reply, "x-ratelimit-remaining"), "0"))
 		return fmax(g_ascii_strtod(http_header(reply, "x-ratelimit-reset"), NULL) -
-				    http_now() + 1,
+				    wall_now() + 1,
 			    0);
-	return reply->status == 429 || strstr(reply->body->str, "rate limit") ? UNSTATED_WAIT : NAN;
+	bool limited = reply->status == 429 || strstr(reply->body->str, "rate limit");
+	return limited ? ldexp(UNSTATED_WAIT, attempt - 1) : NAN;
 }
 
 static void explain_refusal(Attempt *attempt, const HttpReply *reply, GError **error)
 {
 	const Ci *ci = attempt->forge->ci;
 	g_autofree char *said = http_describe(reply, (const char *[]){ ci->token, NULL });
-	attempt->wait = reply->status >= 500 ? http_retry_after(reply) : rate_limit_wait(reply);
+	attempt->wait = reply->status >= 500 ? http_retry_after(reply)
+					     : forge_rate_limit(reply, attempt->number);
 	bool denied = reply->status == 401 || reply->status == 403 || reply->status == 404;
-	if (!isnan(attempt->wait) && reply->status < 500)
+	attempt->limited = !isnan(attempt->wait) && reply->status < 500;
+	if (attempt->limited)
 		error_set(error, ERROR_SYSTEM, "the rate limit holds for another %.0f s (%s)",
 			  attempt->wait, said);
 	else if (denied && ci->fork)
@@ -218,26 +225,29 @@ static bool check_job(const Ci *ci, GError **error)
 			  ci->token_name);
 }
 
-static bool persist(const Forge *forge, const Review *review, bool (*try)(Attempt *, GError **),
+static bool persist(Forge *forge, const Review *review, bool (*try)(Attempt *, GError **),
 		    GError **error)
 {
 	if (!check_job(forge->ci, error))
 		return false;
+	if (forge->rate_limited)
+		return error_fail(error, ERROR_SYSTEM, "the rate limit still holds");
 	for (int number = 1;; number++) {
-		Attempt attempt = { forge, review };
+		Attempt attempt = { forge, review, number };
 		g_autoptr(GError) failure = NULL;
 		if (try(&attempt, &failure))
 			return true;
 		if (number == ATTEMPTS || !(attempt.wait <= LIMIT_FORGE_WAIT)) {
+			forge->rate_limited = attempt.limited;
 			g_propagate_error(error, g_steal_pointer(&failure));
 			return false;
 		}
-		if (!http_pause(fmax(attempt.wait, 0.5 * number), error))
+		if (!wall_pause(fmax(attempt.wait, 0.5 * number), error))
 			return false;
 	}
 }
 
-bool forge_comment(const Forge *forge, const Review *review, GError **error)
+bool forge_comment(Forge *forge, const Review *review, GError **error)
 {
 	if (forge->ci->service && !forge->ci->number)
 		return error_fail(error, ERROR_INPUT,
@@ -245,7 +255,23 @@ bool forge_comment(const Forge *forge, const Review *review, GError **error)
 	return persist(forge, review, try_comment, error);
 }
 
-bool forge_status(const Forge *forge, const Review *review, GError **error)
+bool forge_status(Forge *forge, const Review *review, GError **error)
 {
 	return forge->ci->service != SERVICE_GITHUB || persist(forge, review, try_status, error);
+}
+
+/* Earlier commands of the step may have used some of its room. */
+bool forge_summary(const Review *review, const char *label, GError **error)
+{
+	const char *path = g_getenv("GITHUB_STEP_SUMMARY");
+	struct stat status = { 0 };
+	if (!path || !*path)
+		return true;
+	stat(path, &status);
+	if ((size_t)status.st_size > SUMMARY_BYTES - LEAST_SUMMARY_BYTES)
+		return error_fail(error, ERROR_INPUT, "the job summary of this step is full");
+	g_autofree char *text =
+		markdown_render(review, label, SUMMARY_BYTES - (size_t)status.st_size - 1);
+	g_autofree char *apart = g_strconcat("\n", text, NULL);
+	return files_redirect(path, apart, true, error);
 }

@@ -10,6 +10,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "base/wall.h"
 #include "publish/escape.h"
 
 #define LIBRARY "libcurl.so.4"
@@ -156,6 +157,16 @@ static CURLcode perform(const HttpSettings *settings, const HttpRequest *request
 	return code;
 }
 
+static const char *advise(CURLcode code)
+{
+	if (code == CURLE_PEER_FAILED_VERIFICATION)
+		return "; for an authority of your own, set http.sslCAInfo";
+	if (code == CURLE_SSL_CACERT_BADFILE)
+		return "; check http.sslCAInfo and GIT_SSL_CAINFO, or install the system's "
+		       "certificates (on Debian, ca-certificates)";
+	return "";
+}
+
 HttpReply *http_send(const HttpSettings *settings, const HttpRequest *request, GError **error)
 {
 	if (!http_is_url(request->url)) {
@@ -172,10 +183,7 @@ HttpReply *http_send(const HttpSettings *settings, const HttpRequest *request, G
 	/* libcurl's longer messages name the host. */
 	const char *reason = curl.curl_easy_strerror(code);
 	if (interrupt_check(error))
-		error_set(error, ERROR_SYSTEM, "no answer (%s)%s", reason,
-			  code == CURLE_PEER_FAILED_VERIFICATION
-				  ? "; for an authority of your own, set http.sslCAInfo"
-				  : "");
+		error_set(error, ERROR_SYSTEM, "no answer (%s)%s", reason, advise(code));
 	return NULL;
 }
 
@@ -199,18 +207,13 @@ const char *http_header(const HttpReply *reply, const char *name)
 	return value ? value : "";
 }
 
-double http_now(void)
-{
-	return (double)g_get_real_time() / G_USEC_PER_SEC;
-}
-
 double http_retry_after(const HttpReply *reply)
 {
 	const char *value = http_header(reply, "retry-after");
 	char *end;
 	double seconds = g_ascii_strtod(value, &end);
 	if (*end)
-		seconds = (double)curl.curl_getdate(value, NULL) - http_now();
+		seconds = (double)curl.curl_getdate(value, NULL) - wall_now();
 	return fmax(seconds, 0);
 }
 
@@ -238,12 +241,4 @@ char *http_describe(const HttpReply *reply, const char *const *secrets)
 	g_autofree char *line = escape_line(said->str, DESCRIPTION_BYTES);
 	g_autofree char *inert = escape_log(line);
 	return g_strdup_printf("%d%s%s", reply->status, *inert ? ": " : "", inert);
-}
-
-bool http_pause(double seconds, GError **error)
-{
-	double end = clock_seconds() + seconds;
-	while (clock_seconds() < end && interrupt_check(NULL))
-		g_usleep((gulong)(CLAMP(end - clock_seconds(), 0, 0.25) * G_USEC_PER_SEC));
-	return interrupt_check(error);
 }
