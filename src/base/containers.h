@@ -32,4 +32,13 @@
 #define string_table_owning(free_value)                                                            \
 	g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)(free_value))
 
+/* The GPtrArray under a borrowed key, which is made if the table has none. */
+static inline GPtrArray *table_list(GHashTable *table, const void *key)
+{
+	GPtrArray *list = g_hash_table_lookup(table, key);
+	if (!list)
+		g_hash_table_insert(table, (void *)key, list = g_ptr_array_new());
+	return list;
+}
+
 #endif

@@ -74,9 +74,42 @@ bool files_write(const char *path, const char *text, GError **error)
 	return files_write_bytes(path, text, strlen(text), error);
 }
 
+/* Like the umask itself, this belongs to the process. */
+static struct {
+	GMutex lock;
+	bool is_shared;
+	mode_t own, shared;
+} masks;
+
+void files_share(mode_t kept, mode_t set)
+{
+	if (!masks.is_shared)
+		masks.own = umask(0);
+	masks.is_shared = true;
+	umask(masks.shared = (masks.own & kept) | set);
+}
+
+void files_begin_private(void)
+{
+	if (!masks.is_shared)
+		return;
+	g_mutex_lock(&masks.lock);
+	umask(masks.own);
+}
+
+void files_end_private(void)
+{
+	if (!masks.is_shared)
+		return;
+	umask(masks.shared);
+	g_mutex_unlock(&masks.lock);
+}
+
 bool files_redirect(const char *path, const char *text, bool append, GError **error)
 {
+	files_begin_private();
 	FILE *file = fopen(path, append ? "ae" : "we");
+	files_end_private();
 	bool written = file && fputs(text, file) >= 0;
 	return (file && !fclose(file) && written) || error_fail_errno(error, "write to", path);
 }

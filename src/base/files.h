@@ -34,6 +34,14 @@ char *files_read(const char *path);
 /* The names in a directory, sorted; none if it cannot be read. The array owns them. */
 GPtrArray *files_list(const char *path);
 
+/* From now on the umask has the bits `kept` of the user's own, and the bits `set`. */
+void files_share(mode_t kept, mode_t set);
+
+/* Brings back the user's own umask until the pair ends, for what is theirs and not the
+ * repository's. */
+void files_begin_private(void);
+void files_end_private(void);
+
 /* A lock on a file, which dies with the process. Children do not inherit it. */
 typedef struct Lock Lock;
 

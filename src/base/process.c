@@ -14,6 +14,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/files.h"
 #include "base/interrupt.h"
 #include "base/units.h"
 
@@ -84,8 +85,10 @@ static bool spawn(const Process *process, int ends[3], pid_t *pid, GError **erro
 	posix_spawnattr_setflags(&attributes,
 				 (short)(POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK | session));
 
+	files_begin_private();
 	int failure = posix_spawnp(pid, process->argv[0], &actions, &attributes,
 				   (char **)process->argv, process->env ? process->env : environ);
+	files_end_private();
 	posix_spawnattr_destroy(&attributes);
 	posix_spawn_file_actions_destroy(&actions);
 	for (int i = IN; i <= ERR; i++)

@@ -13,7 +13,7 @@ static void print_json(Output *out, const Timeline *timeline)
 	g_autoptr(GString) members = g_string_new("");
 	PointWriter writer = { members };
 	out_json_begin_array(out);
-	array_each (Point, point, timeline->points)
+	ptr_array_each (const Point, point, timeline->points)
 		document_write_point(&writer, out_json_next(out), point);
 	out_json_end_array(out);
 }
@@ -67,7 +67,7 @@ static void print_track(Output *out, const Track *track, GHashTable *commits)
 static bool print_text(Output *out, const Timeline *timeline, GError **error)
 {
 	g_autoptr(GPtrArray) ids = g_ptr_array_new();
-	array_each (Point, point, timeline->points)
+	ptr_array_each (const Point, point, timeline->points)
 		if (!ids->len || ids->pdata[ids->len - 1] != point->commit)
 			g_ptr_array_add(ids, (char *)point->commit);
 	g_autoptr(GHashTable) commits = commits_describe(ids, error);

@@ -2,38 +2,46 @@
 
 #define REPLACEMENT_CHARACTER "\xef\xbf\xbd"
 
-/* A result with room for one sample. Most have no more, and an array would double their size. */
+/* A result with room for one sample, since most have no more. */
 typedef struct {
 	Result result;
-	GArray view;
-	double only;
+	union {
+		double only;
+		GArray *all;
+	};
 } Stored;
 
 static Result *result_new(const Result *like)
 {
 	Stored *stored = g_new(Stored, 1);
-	*stored = (Stored){ *like, { (char *)&stored->only, 0 } };
-	stored->result.samples = &stored->view;
+	stored->result = *like;
+	stored->result.count = 0;
 	return &stored->result;
 }
 
 static void result_append(Result *result, double value)
 {
 	Stored *stored = (Stored *)result;
-	if (!stored->view.len++) {
+	if (result->count == 1)
+		stored->all = result_samples(result);
+	if (result->count++) {
+		result->samples = array_data(double, g_array_append_val(stored->all, value));
+	} else {
 		stored->only = value;
-		return;
+		result->samples = &stored->only;
 	}
-	if (result->samples == &stored->view)
-		result->samples = g_array_append_val(array_new(double), stored->only);
-	g_array_append_val(result->samples, value);
 }
 
 void result_free(Result *result)
 {
-	if (result->samples != &((Stored *)result)->view)
-		g_array_unref(result->samples);
+	if (result->count > 1)
+		g_array_unref(((Stored *)result)->all);
 	g_free(result);
+}
+
+GArray *result_samples(const Result *result)
+{
+	return g_array_append_vals(array_new(double), result->samples, result->count);
 }
 
 void reader_fail(Reader *reader, const char *format, ...)
@@ -132,7 +140,7 @@ static Result *result_for(Reader *reader, const Result *like)
 		return NULL;
 	key.benchmark = key.benchmark ? key.benchmark : key.name;
 
-	key.line = reader->line;
+	key.line = (unsigned)reader->line;
 	result = result_new(&key);
 	g_ptr_array_add(reader->report->results, result);
 	g_hash_table_add(reader->index, result);
@@ -150,7 +158,7 @@ static void add_sample(Reader *reader, Result *result, Quantity sample)
 	else if (fabs(value) > LIMIT_MAGNITUDE)
 		reader_fail(reader, "'%.200s' has the value %g; values must lie within ±%g",
 			    result->name, value, LIMIT_MAGNITUDE);
-	else if (result->samples->len == LIMIT_SAMPLES)
+	else if (result->count == LIMIT_SAMPLES)
 		reader_fail(reader, "'%.200s' has more than %d samples; take fewer", result->name,
 			    LIMIT_SAMPLES);
 	else

@@ -8,7 +8,6 @@
 #include "base/json.h"
 #include "formats/report.h"
 
-#define REASON_FAILED "failed"
 #define REASON_SKIPPED "skipped"
 #define REASON_AGGREGATE "an aggregate of other rows"
 #define REASON_NOT_FINITE "not a finite number"

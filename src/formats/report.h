@@ -57,17 +57,22 @@ typedef struct {
 	const char *benchmark; /* what the harness's own filter calls it */
 	const char *variant; /* tells results of one name apart; already part of `name` if needed */
 	const char *unit;    /* "" if none is given */
-	Direction better;
-	Certainty certainty;
-	bool optional;       /* a side figure, to be left out if its direction stays unknown */
-	Aggregate aggregate; /* gives the figure that the harness itself reports */
-	GArray *samples; /* at least one; finite, and within the limits of a measurement. Only for
-			    reading. */
+	Direction better : 4;
+	Certainty certainty : 4;
+	bool optional : 1;       /* a side figure, to be left out if its direction stays unknown */
+	Aggregate aggregate : 4; /* gives the figure that the harness itself reports */
+	bool exact : 1;
+	unsigned line; /* where it was first seen; 0 if the format has no lines to speak of */
+	const double *samples; /* finite, and within the limits of a measurement */
+	unsigned count;        /* at least 1 */
 	/* NULL unless the file gives them. `commit` is any spelling of a revision. */
 	const char *commit, *platform, *recipe, *cpu, *time;
-	bool exact;
-	size_t line; /* where it was first seen; 0 if the format has no lines to speak of */
 } Result;
+
+/* A copy, as an array. */
+GArray *result_samples(const Result *result);
+
+#define REASON_FAILED "failed"
 
 typedef struct {
 	const char *name;

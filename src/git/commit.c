@@ -31,9 +31,10 @@ GHashTable *commits_describe(const GPtrArray *ids, GError **error)
 	g_autofree char *input = history_input(ids);
 	g_autoptr(GString) out = g_string_new("");
 	Process git = {
-		.argv = GIT_ARGS("rev-list", "--no-walk=unsorted", "--ignore-missing",
-				 "--missing=allow-any", "--no-commit-header", "--encoding=UTF-8",
-				 "--format=%H%n%an%n%as%n%D%n%s%x00", "--stdin"),
+		.argv = GIT_ARGS("--no-replace-objects", "rev-list", "--no-walk=unsorted",
+				 "--ignore-missing", "--missing=allow-any", "--no-commit-header",
+				 "--encoding=UTF-8", "--format=%H%n%an%n%as%n%D%n%s%x00",
+				 "--stdin"),
 		.input = input,
 		.out = sink_string(out),
 	};

@@ -2,18 +2,19 @@
 
 #include <git2.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/containers.h"
 #include "base/limits.h"
-#include "base/text.h"
 #include "git/batch.h"
 #include "git/pack.h"
 
-#define SHA1_DIGITS 40
 #define MOST_LOOSE 100              /* objects for one commit; more go into a pack, */
 #define MOST_LOOSE_BYTES (16 * MIB) /* as do more bytes */
+#define MOST_PACK_BYTES (16 * MIB)  /* in memory; then another is begun */
 #define MOST_RESCUES 5              /* `git prune` may also take the index that is being written */
+#define LONGEST_GC_SECONDS 43200    /* after which git too takes gc.pid for a leftover */
 
 const char *const object_type_names[] = { "commit", "tree", "blob" };
 
@@ -158,14 +159,18 @@ bool objects_write(Objects *objects, ObjectType type, const GString *content, Ob
 		pack_from(objects, objects->flushed);
 		g_array_set_size(objects->loose, objects->flushed);
 	}
-	return type != OBJECT_COMMIT || flush(objects, error);
+	bool is_due = type == OBJECT_COMMIT ||
+		      (objects->pack && pack_size(objects->pack) > MOST_PACK_BYTES);
+	return !is_due || flush(objects, error);
 }
 
 /* In this order: a gc that has ended by now has done all its harm. */
 static bool is_in_danger(const Objects *objects)
 {
 	g_autofree char *gc = g_build_filename(objects->repo->common_dir, "gc.pid", NULL);
-	bool danger = objects->loose->len && g_file_test(gc, G_FILE_TEST_EXISTS);
+	struct stat status;
+	bool danger = objects->loose->len && !stat(gc, &status) &&
+		      time(NULL) - status.st_mtime < LONGEST_GC_SECONDS;
 	array_each (Loose, loose, objects->loose) {
 		g_autofree char *path = loose_path(loose, objects->repo->objects_dir);
 		danger = danger || !g_file_test(path, G_FILE_TEST_EXISTS);
@@ -183,32 +188,4 @@ bool objects_secure(Objects *objects, GError **error)
 	objects->flushed = g_array_set_size(objects->loose, 0)->len;
 	g_ptr_array_set_size(objects->keeps, 0);
 	return safe;
-}
-
-bool id_is_valid(const char *text)
-{
-	return text && text_is_hex(text, SHA1_DIGITS) &&
-	       (!text[SHA1_DIGITS] || strlen(text) == ID_DIGITS);
-}
-
-void id_set(ObjectId *id, const char *hex)
-{
-	g_strlcpy(id->hex, hex, sizeof id->hex);
-}
-
-void id_from_bytes(ObjectId *id, const unsigned char *bytes, size_t count)
-{
-	static const char digits[] = "0123456789abcdef";
-	for (size_t i = 0; i < count; i++) {
-		id->hex[2 * i] = digits[bytes[i] >> 4];
-		id->hex[2 * i + 1] = digits[bytes[i] & 15];
-	}
-	id->hex[2 * count] = '\0';
-}
-
-void id_append_bytes(GString *out, const ObjectId *id)
-{
-	for (const char *pair = id->hex; *pair; pair += 2)
-		g_string_append_c(out, (char)(g_ascii_xdigit_value(pair[0]) * 16 +
-					      g_ascii_xdigit_value(pair[1])));
 }

@@ -2,15 +2,8 @@
 #ifndef CRUCIBLE_GIT_OBJECTS_H
 #define CRUCIBLE_GIT_OBJECTS_H
 
+#include "git/id.h"
 #include "git/repo.h"
-
-/* The most that an id has: those of SHA-256. */
-#define ID_BYTES 32
-#define ID_DIGITS 64
-
-typedef struct {
-	char hex[ID_DIGITS + 1];
-} ObjectId;
 
 typedef enum { OBJECT_COMMIT, OBJECT_TREE, OBJECT_BLOB } ObjectType;
 
@@ -53,12 +46,5 @@ bool objects_write(Objects *objects, ObjectType type, const GString *content, Ob
  * packed.
  */
 bool objects_secure(Objects *objects, GError **error);
-
-/* Whether `text` has the form of a full id. */
-bool id_is_valid(const char *text);
-
-void id_set(ObjectId *id, const char *hex);
-void id_from_bytes(ObjectId *id, const unsigned char *bytes, size_t count);
-void id_append_bytes(GString *out, const ObjectId *id);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 #include <zlib.h>
 
 #include "base/containers.h"
@@ -76,6 +77,11 @@ bool pack_has(const Pack *pack, const char *id)
 	return g_hash_table_contains(pack->ids, id);
 }
 
+size_t pack_size(const Pack *pack)
+{
+	return pack->bytes->len;
+}
+
 /* Counts the objects and appends the checksum, which names the pack. */
 static ObjectId finish(Pack *pack)
 {
@@ -100,13 +106,18 @@ bool pack_write(Pack *pack, const char *objects_dir, GPtrArray *keeps, GError **
 	char *keep = g_strdup_printf("%s/pack/pack-%s.keep", objects_dir, name.hex);
 	g_ptr_array_add(keeps, keep);
 	g_autoptr(Durable) file = durable_new("tmp_pack_");
-	return durable_add(file, path, pack->bytes->str, pack->bytes->len, error) &&
-	       durable_finish(file, error) &&
-	       git_run(&(Process){ GIT_ARGS("-c", "core.fsync=pack-metadata", "-c",
-					    "pack.writeReverseIndex=false", "index-pack", "-o",
-					    partial, path),
-				   .kind = PROCESS_SHIELDED },
-		       error) &&
-	       files_write(keep, "git crucible is writing notes\n", error) &&
-	       (!rename(partial, index) || error_fail_errno(error, "rename", partial));
+	bool written = durable_add(file, path, pack->bytes->str, pack->bytes->len, error) &&
+		       durable_finish(file, error) &&
+		       git_run(&(Process){ GIT_ARGS("-c", "core.fsync=pack-metadata", "-c",
+						    "pack.writeReverseIndex=false", "index-pack",
+						    "-o", partial, path),
+					   .kind = PROCESS_SHIELDED },
+			       error) &&
+		       files_write(keep, "git crucible is writing notes\n", error) &&
+		       (!rename(partial, index) || error_fail_errno(error, "rename", partial));
+	if (!written && !g_file_test(index, G_FILE_TEST_EXISTS)) {
+		unlink(path);
+		unlink(partial);
+	}
+	return written;
 }

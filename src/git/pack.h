@@ -12,6 +12,7 @@ void pack_free(Pack *pack);
 /* Keeps the object in memory, compressed. */
 void pack_add(Pack *pack, const Loose *object);
 bool pack_has(const Pack *pack, const char *id);
+size_t pack_size(const Pack *pack);
 
 /*
  * Puts the pack and its index under `objects_dir`, flushed. It can only be freed afterwards. git

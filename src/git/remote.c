@@ -56,6 +56,16 @@ GPtrArray *remote_refspecs(const Remote *remote)
 	return refspecs ? refspecs : g_ptr_array_new();
 }
 
+static bool is_fetched_from(Repo *repo, const Remote *remote, const char *address)
+{
+	if (!strcmp(address, remote_config(repo, remote->name, "url")))
+		return true;
+	/* `insteadOf` may have rewritten it. */
+	g_autofree char *own =
+		git_output(GIT_ARGS("remote", "get-url", "--", remote->name), NULL, NULL);
+	return !g_strcmp0(own, address);
+}
+
 GArray *remote_push_targets(Repo *repo, const Remote *remote)
 {
 	GArray *targets = array_new(Remote);
@@ -65,8 +75,7 @@ GArray *remote_push_targets(Repo *repo, const Remote *remote)
 							     NULL, NULL)
 						 : NULL;
 	for (guint i = 0; addresses && i < addresses->len; i++) {
-		if (addresses->len == 1 &&
-		    !strcmp(addresses->pdata[i], remote_config(repo, remote->name, "url")))
+		if (addresses->len == 1 && is_fetched_from(repo, remote, addresses->pdata[i]))
 			break;
 		Remote target = remote_at(addresses->pdata[i]);
 		target.timeout = remote->timeout;
@@ -104,7 +113,7 @@ bool remote_fetch_branches(const Remote *remote, const char *folder, GError **er
 	return exchange(remote,
 			GIT_ARGS("fetch", "--quiet", "--prune", "--no-prune-tags",
 				 "--refmap=", "--no-write-fetch-head", "--no-recurse-submodules"),
-			GIT_ARGS(NULL), GIT_ARGS(refspec), (Process){ 0 }, error);
+			NULL, GIT_ARGS(refspec), (Process){ 0 }, error);
 }
 
 bool remote_fetch(const Remote *remote, const char *const *options, const char *wanted,

@@ -4,72 +4,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "base/containers.h"
 #include "base/interrupt.h"
 #include "base/text.h"
-#include "base/units.h"
-
-static const char *subcommand(const char *const *args)
-{
-	while (args[1] && (**args == '-' || strchr(*args, '=')))
-		args++;
-	return *args;
-}
-
-const char *git_reason(char *said, const char *fallback)
-{
-	const char *reason = g_strstrip(said);
-	if (g_str_has_prefix(reason, "fatal: "))
-		reason += strlen("fatal: ");
-	return *reason ? reason : fallback;
-}
-
-bool git_run(const Process *process, GError **error)
-{
-	g_autoptr(GPtrArray) argv = g_ptr_array_new();
-	g_ptr_array_add(argv, "git");
-	for (const char *const *arg = process->argv; *arg; arg++)
-		g_ptr_array_add(argv, (char *)*arg);
-	g_ptr_array_add(argv, NULL);
-
-	g_autoptr(GString) said = g_string_new("");
-	Process git = *process;
-	git.argv = (const char *const *)argv->pdata;
-	git.err = sink_string(said);
-	if (!git.out.take)
-		git.out = git.err;
-	ProcessResult result;
-	if (!process_run(&git, &result, error))
-		return false;
-	if (result.exit_code == 0 || result.stopped)
-		return true;
-	g_autofree char *ending = process_describe(&result);
-	return error_fail(error, ERROR_SYSTEM, "git %s: %s", subcommand(process->argv),
-			  git_reason(said->str, ending));
-}
-
-char *git_output(const char *const *args, const char *input, GError **error)
-{
-	g_autoptr(GString) out = g_string_new("");
-	if (!git_run(&(Process){ .argv = args, .input = input, .out = sink_string(out) }, error))
-		return NULL;
-	return g_strchomp(g_string_free(g_steal_pointer(&out), FALSE));
-}
-
-GPtrArray *git_split_lines(const char *text)
-{
-	g_autofree char **split = g_strsplit(text, "\n", -1);
-	GPtrArray *lines = ptr_array_owning(g_free);
-	for (char **line = split; *line; line++)
-		g_ptr_array_add(lines, *line);
-	return lines;
-}
-
-GPtrArray *git_lines(const char *const *args, const char *input, GError **error)
-{
-	g_autofree char *text = git_output(args, input, error);
-	return text ? git_split_lines(text) : NULL;
-}
 
 /* The files that we write would not otherwise follow core.sharedRepository. */
 static void share_as_configured(Repo *repo)
@@ -77,11 +13,11 @@ static void share_as_configured(Repo *repo)
 	const char *value = repo_config(repo, "core.sharedrepository", "umask");
 	mode_t exact = (mode_t)strtoul(value, NULL, 8);
 	if (text_index(GIT_ARGS("group", "true", "yes", "on", "1"), value) >= 0)
-		umask(umask(0) & ~070U);
+		files_share(~070U, 0);
 	else if (text_index(GIT_ARGS("all", "world", "everybody", "2"), value) >= 0)
-		umask(umask(0) & ~075U);
+		files_share(~075U, 0);
 	else if ((exact & 0600) == 0600)
-		umask(~(exact | (exact & 0444) >> 2) & 0777);
+		files_share(0, ~(exact | (exact & 0444) >> 2) & 0777);
 }
 
 Repo *repo_open(GError **error)
@@ -95,7 +31,7 @@ Repo *repo_open(GError **error)
 				    "--show-cdup"),
 			   NULL, &failure);
 	g_auto(GStrv) lines = g_strsplit(answer ? answer : "", "\n", -1);
-	if (g_strv_length(lines) <= REST) {
+	if (g_strv_length(lines) <= REST || *lines[OWN] != '/') {
 		error_set(error, ERROR_INPUT,
 			  "%s\nrun this inside a repository, with git 2.36 or later",
 			  failure ? failure->message : "git gave an unexpected answer");
@@ -131,76 +67,6 @@ void repo_free(Repo *repo)
 	g_strfreev(repo->local_variables);
 	g_clear_pointer(&repo->config, g_hash_table_unref);
 	g_free(repo);
-}
-
-static GHashTable *read_config(void)
-{
-	GHashTable *config = string_table_owning(g_free);
-	g_autoptr(GString) list = g_string_new("");
-	git_run(&(Process){ .argv = GIT_ARGS("config", "-z", "--list"), .out = sink_string(list) },
-		NULL);
-	for (const char *entry = list->str; entry < list->str + list->len;
-	     entry += strlen(entry) + 1) {
-		size_t length = strcspn(entry, "\n");
-		g_hash_table_insert(config, g_strndup(entry, length),
-				    g_strdup(entry[length] ? entry + length + 1 : "true"));
-	}
-	return config;
-}
-
-static GHashTable *config_of(Repo *repo)
-{
-	if (!repo->config)
-		repo->config = read_config();
-	return repo->config;
-}
-
-const char *repo_config(Repo *repo, const char *key, const char *fallback)
-{
-	const char *value = g_hash_table_lookup(config_of(repo), key);
-	return value ? value : fallback;
-}
-
-bool repo_config_size(Repo *repo, const char *key, const char *fallback, double *bytes,
-		      GError **error)
-{
-	g_autofree char *lower = g_ascii_strdown(key, -1);
-	bool read = quantity_parse_in(repo_config(repo, lower, fallback), "B", bytes, error);
-	if (!read)
-		g_prefix_error(error, "%s: ", key);
-	return read;
-}
-
-bool repo_config_is_true(Repo *repo, const char *key)
-{
-	return text_index(GIT_ARGS("true", "yes", "on", "1"), repo_config(repo, key, "")) >= 0;
-}
-
-char *repo_config_lines(Repo *repo, const char *const *prefixes)
-{
-	g_autoptr(GList) names =
-		g_list_sort(g_hash_table_get_keys(config_of(repo)), (GCompareFunc)strcmp);
-	GString *lines = g_string_new("");
-	for (const GList *name = names; name; name = name->next)
-		for (const char *const *prefix = prefixes; *prefix; prefix++)
-			if (g_str_has_prefix(name->data, *prefix))
-				g_string_append_printf(lines, "%s=%s\n", (char *)name->data,
-						       repo_config(repo, name->data, ""));
-	return g_string_free(lines, FALSE);
-}
-
-static char *identity_part(Repo *repo, const char *variable, const char *key)
-{
-	const char *value = g_getenv(variable);
-	char *part = g_strdup(value ? value : repo_config(repo, key, ""));
-	return g_strstrip(g_strdelimit(part, "<>\n", ' '));
-}
-
-char *repo_identity(Repo *repo)
-{
-	g_autofree char *name = identity_part(repo, "GIT_AUTHOR_NAME", "user.name");
-	g_autofree char *email = identity_part(repo, "GIT_AUTHOR_EMAIL", "user.email");
-	return *name ? g_strdup_printf("%s <%s>", name, email) : NULL;
 }
 
 static char *verify(const char *revision)

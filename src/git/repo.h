@@ -3,7 +3,7 @@
 #define CRUCIBLE_GIT_REPO_H
 
 #include "base/files.h"
-#include "base/process.h"
+#include "git/run.h"
 
 /* For printf, to show an id abbreviated. */
 #define SHORT_ID "%.10s"
@@ -60,24 +60,5 @@ char *repo_state_folder(const Repo *repo, const char *name, GError **error);
 
 /* Takes the lock of that name under `state_dir`, as lock_take() does. */
 Lock *repo_lock(const Repo *repo, const char *name, LockFlags flags, GError **error);
-
-/* The arguments of a git command, without "git". */
-#define GIT_ARGS(...) ((const char *const[]){ __VA_ARGS__, NULL })
-
-/*
- * Runs git with `process->argv` as its arguments. Unless a sink stopped it, any status but 0 is
- * an error that quotes what git said. Output goes to `process->out`, or nowhere.
- */
-bool git_run(const Process *process, GError **error);
-
-/* What git said as it failed, trimmed in place, or `fallback` if that was nothing. */
-const char *git_reason(char *said, const char *fallback);
-
-/* git_run(), returning the output less its trailing space. `input` may be NULL. */
-char *git_output(const char *const *args, const char *input, GError **error);
-
-/* The same, as lines. The array owns them. */
-GPtrArray *git_lines(const char *const *args, const char *input, GError **error);
-GPtrArray *git_split_lines(const char *text);
 
 #endif

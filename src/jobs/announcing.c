@@ -79,10 +79,10 @@ static unsigned wanted_events(Session *session)
 	return wanted;
 }
 
-void announce_records(const GPtrArray *records, void *session)
+void announce_records(const GPtrArray *records, guint more, void *session)
 {
-	g_autoptr(GPtrArray) events =
-		events_from_records(((Session *)session)->repo, records, wanted_events(session));
+	g_autoptr(GPtrArray) events = events_from_records(((Session *)session)->repo, records, more,
+							  wanted_events(session));
 	announce(session, events);
 }
 

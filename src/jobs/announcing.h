@@ -13,7 +13,7 @@
 #define SENDER_FLAG "--sender"
 
 /* A StoreObserver, whose data is the Session. */
-void announce_records(const GPtrArray *records, void *session);
+void announce_records(const GPtrArray *records, guint more, void *session);
 
 /* For a job that has ended in failure. */
 void announce_failed_job(Session *session, const Job *job);

@@ -49,7 +49,8 @@ static void put_result(cJSON *list, const Result *result)
 	json_put_number(object, "certainty", result->certainty);
 	json_put_bool(object, "optional", result->optional);
 	json_put_number(object, "aggregate", result->aggregate);
-	json_put(object, "samples", json_numbers(result->samples));
+	g_autoptr(GArray) samples = result_samples(result);
+	json_put(object, "samples", json_numbers(samples));
 }
 
 static bool take_results(Runner *runner, Subject *subject, const char *commit, const cJSON *list,
@@ -73,7 +74,8 @@ static bool take_results(Runner *runner, Subject *subject, const char *commit, c
 					   json_get_count(object, "certainty"),
 					   json_get_bool(object, "optional"),
 					   MIN(json_get_count(object, "aggregate"), AGGREGATE_SUM),
-					   samples }));
+					   .samples = array_data(double, samples),
+					   .count = samples->len }));
 	}
 	return suite_take(runner, subject, commit, true, results, error);
 }
@@ -81,7 +83,7 @@ static bool take_results(Runner *runner, Subject *subject, const char *commit, c
 static void put_failures(cJSON *list, const Subject *suite, const Report *report)
 {
 	array_each (Omission, omission, report->omissions) {
-		if (strcmp(omission->reason, "failed") != 0)
+		if (strcmp(omission->reason, REASON_FAILED) != 0)
 			continue;
 		g_autofree char *series =
 			report_series_name(suite->series.name, &(Result){ omission->name });

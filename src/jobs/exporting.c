@@ -21,7 +21,7 @@ bool exporting_csv(Store *store, const char *const *names, LineSink sink, void *
 {
 	MeasuredQuery query = { GIT_ARGS("--ignore-missing", "--branches", "--remotes", "--tags",
 					 "HEAD", "--"),
-				names };
+				names, .with_times = true };
 	g_autoptr(Measured) measured = measured_walk(store, &query, error);
 	if (!measured)
 		return false;

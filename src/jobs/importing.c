@@ -176,13 +176,11 @@ static bool look_back(Import *import, GError **error)
 static const Setting *setting_for(const Import *import, Plan *plan)
 {
 	const Series *series = &plan->public.series;
-	const Summary *summary = plan->summary;
 	if (plan->setting && plan->setting->series.unit == series->unit &&
 	    plan->setting->series.better == series->better)
 		return plan->setting;
 	Setting *setting = g_new(Setting, 1);
-	*setting = (Setting){ *series, import->cpu, summary && summary_has(summary, "aggregate"),
-			      summary != NULL, summary ? summary->aggregate : AGGREGATE_MEDIAN };
+	*setting = (Setting){ *series, import->cpu, plan->summary };
 	g_ptr_array_add(import->settings, setting);
 	return plan->setting = setting;
 }
@@ -219,8 +217,8 @@ static bool decide(Import *import, Item *item, GError **error)
 	plan->settled = true;
 	item->arrival.setting = setting_for(import, plan);
 	plan->public.measurements++;
-	plan->public.value = estimate(arrival_measurement(&item->arrival).aggregate,
-				      array_data(double, result->samples), result->samples->len);
+	plan->public.value =
+		estimate(arrival_aggregate(&item->arrival), result->samples, result->count);
 	intake_add(import->intake, &item->arrival);
 	return true;
 }

@@ -50,18 +50,13 @@ void intake_carry(Intake *intake, Carried *record)
 	add_seed(intake, record->ref, record->commit, record);
 }
 
-Measurement arrival_measurement(const Arrival *arrival)
+Aggregate arrival_aggregate(const Arrival *arrival)
 {
-	const Result *result = arrival->result;
-	const Setting *setting = arrival->setting;
-	bool configured = setting->has_aggregate ||
-			  (setting->prefers_aggregate && result->aggregate == AGGREGATE_MEDIAN);
-	const char *cpu = result->cpu && text_is_plain(result->cpu, LIMIT_NAME_BYTES) ? result->cpu
-			  : result->commit                                            ? ""
-					   : setting->cpu;
-	return (Measurement){ setting->series, cpu,
-			      configured ? setting->aggregate : result->aggregate, result->exact,
-			      result->samples };
+	const Summary *summary = arrival->setting->summary;
+	Aggregate own = arrival->result->aggregate;
+	return summary && (own == AGGREGATE_MEDIAN || summary_has(summary, "aggregate"))
+		       ? summary->aggregate
+		       : own;
 }
 
 /* Not the clock or the processor: the same file must give the same id in any clone. */
@@ -70,9 +65,9 @@ static char *content_id(const Arrival *arrival)
 	const Series *series = &arrival->setting->series;
 	const Result *result = arrival->result;
 	g_autoptr(GString) samples = g_string_new("");
-	array_each (double, sample, result->samples) {
+	for (guint i = 0; i < result->count; i++) {
 		guint64 bits;
-		memcpy(&bits, sample, sizeof bits);
+		memcpy(&bits, &result->samples[i], sizeof bits);
 		g_string_append_printf(samples, "%" G_GINT64_MODIFIER "x ", bits);
 	}
 	return text_digest(
@@ -85,12 +80,17 @@ static char *content_id(const Arrival *arrival)
 static cJSON *make_measurement(const void *seed)
 {
 	const Arrival *arrival = seed;
-	g_autofree char *time =
-		arrival->result->time ? g_strdup(arrival->result->time) : text_now();
+	const Result *result = arrival->result;
+	g_autofree char *time = result->time ? g_strdup(result->time) : text_now();
 	g_autofree char *id = content_id(arrival);
+	g_autoptr(GArray) samples = result_samples(result);
+	const char *cpu = result->commit ? "" : arrival->setting->cpu;
+	if (result->cpu && text_is_plain(result->cpu, LIMIT_NAME_BYTES))
+		cpu = result->cpu;
 	cJSON *record = record_new(NULL, id, arrival->commit, "measurement", time);
-	Measurement measurement = arrival_measurement(arrival);
-	measurement_put(record, &measurement);
+	measurement_put(record,
+			&(Measurement){ arrival->setting->series, cpu, arrival_aggregate(arrival),
+					result->exact, samples });
 	return record;
 }
 
@@ -104,13 +104,13 @@ static bool was_exported(const Arrival *arrival, const GPtrArray *held)
 {
 	const Series *series = &arrival->setting->series;
 	const Measurement *own = measurements_find(held, series, true);
-	const GArray *samples = arrival->result->samples;
-	int age = own ? strcmp(own->time, arrival->result->time) : -1;
-	if (!age && samples->len == 1 && *array_data(double, samples) == own->value)
+	const Result *result = arrival->result;
+	int age = own ? strcmp(own->time, result->time) : -1;
+	if (!age && result->count == 1 && *result->samples == own->value)
 		return true;
-	bool same = age >= 0 && samples->len <= own->samples->len;
-	for (guint i = 0; same && i < samples->len; i++)
-		same = quantity_in((Quantity){ array_data(double, samples)[i], series->unit },
+	bool same = age >= 0 && result->count <= own->samples->len;
+	for (guint i = 0; same && i < result->count; i++)
+		same = quantity_in((Quantity){ result->samples[i], series->unit },
 				   own->series.unit) == array_data(double, own->samples)[i];
 	return same;
 }

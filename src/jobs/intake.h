@@ -2,6 +2,7 @@
 #ifndef CRUCIBLE_JOBS_INTAKE_H
 #define CRUCIBLE_JOBS_INTAKE_H
 
+#include "config/recipe.h"
 #include "formats/records.h"
 #include "formats/report.h"
 #include "notes/measurement.h"
@@ -11,9 +12,8 @@ typedef struct Intake Intake;
 /* What many results share. */
 typedef struct {
 	Series series;
-	const char *cpu; /* for results that name no commit, and so were measured here */
-	bool has_aggregate, prefers_aggregate; /* in place of any result's own, or of the median */
-	Aggregate aggregate;
+	const char *cpu;        /* for results that name no commit, and so were measured here */
+	const Summary *summary; /* or NULL */
 } Setting;
 
 /* A result, and where and how it is to be recorded. */
@@ -23,8 +23,7 @@ typedef struct {
 	const Setting *setting;
 } Arrival;
 
-/* It borrows the samples. */
-Measurement arrival_measurement(const Arrival *arrival);
+Aggregate arrival_aggregate(const Arrival *arrival);
 
 Intake *intake_new(Store *store, Format format);
 void intake_free(Intake *intake);

@@ -2,6 +2,7 @@
 
 #include "base/containers.h"
 #include "jobs/detecting.h"
+#include "notes/sweep.h"
 
 void scan_free(Scan *scan)
 {

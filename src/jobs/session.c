@@ -10,11 +10,6 @@ static void announce(void *session, const char *text)
 	session_say(session, SAY_NOTICE, "%s", text);
 }
 
-static void observe(const GPtrArray *records, guint more G_GNUC_UNUSED, void *session)
-{
-	announce_records(records, session);
-}
-
 bool session_open(Session *session, GError **error)
 {
 
@@ -27,7 +22,7 @@ bool session_open(Session *session, GError **error)
 	if (!session->store)
 		return false;
 	store_warm_up(session->store);
-	store_observe(session->store, observe, session);
+	store_observe(session->store, announce_records, session);
 	return true;
 }
 

@@ -66,18 +66,12 @@ static bool note_known(cJSON **event, void *data)
 	return true;
 }
 
-static int oldest_first(const void *a, const void *b)
-{
-	return strcmp(json_get_string(*(cJSON *const *)a, "time", ""),
-		      json_get_string(*(cJSON *const *)b, "time", ""));
-}
-
 static void sort_out_news(Sharing *sharing)
 {
 	g_autoptr(GHashTable) arrived = string_table_new(NULL);
 	g_autoptr(GHashTable) read = string_table_new(NULL);
 	g_autoptr(GHashTable) told = string_table_owning(NULL);
-	g_ptr_array_sort(sharing->gain.events, oldest_first);
+	g_ptr_array_sort(sharing->gain.events, record_compare);
 	for (int kind = 0; kind < NEWS_KINDS; kind++)
 		g_ptr_array_set_size(sharing->news[kind], 0);
 	ptr_array_each (const cJSON, event, sharing->gain.events)

@@ -135,7 +135,7 @@ void source_free(Source *source)
 bool source_blame(const Source *source, const Result *result, GError **error)
 {
 	if (result && result->line)
-		g_prefix_error(error, "line %zu: ", result->line);
+		g_prefix_error(error, "line %u: ", result->line);
 	g_prefix_error(error, "cannot import %s: ", source->label);
 	return false;
 }

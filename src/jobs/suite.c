@@ -97,9 +97,10 @@ static bool take_result(Runner *runner, Subject *subject, const char *commit, bo
 	benchmark->summary.aggregate = result->aggregate;
 	if (!unit_converts(result->unit, subject->series.unit))
 		return true;
-	array_each (double, sample, result->samples)
+	g_autoptr(GArray) samples = result_samples(result);
+	array_each (double, sample, samples)
 		*sample = quantity_in((Quantity){ *sample, result->unit }, subject->series.unit);
-	add_reading(subject, commit, runner_keep(runner, subject, commit, clean, result->samples));
+	add_reading(subject, commit, runner_keep(runner, subject, commit, clean, samples));
 	return true;
 }
 

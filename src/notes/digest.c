@@ -94,7 +94,7 @@ static GPtrArray *put_in_order(GHashTable *commits)
 	return ordered;
 }
 
-static char *read_column(const Digest *digest, const Column *column)
+char *digest_read_column(const Digest *digest, const Column *column)
 {
 	char *cells = digest_file_read(digest->file, column);
 	if (!cells)
@@ -119,11 +119,10 @@ static bool draft_unchanged(Draft *draft, const Digest *digest, GHashTable *kept
 			draft_add_unknown(draft, commit);
 	}
 	array_each (Column, column, file->columns) {
-		g_autofree char *cells = read_column(digest, column);
+		g_autofree char *cells = digest_read_column(digest, column);
 		if (!cells)
 			return false;
-		cells_each(cell, cells, column)
-		{
+		cells_each (cell, cells, column) {
 			GArray samples;
 			Measurement measurement = cell_measurement(cell, column, &samples);
 			if (rows[cell->row] >= 0)
@@ -240,129 +239,12 @@ GPtrArray *digest_unknown(const Digest *digest)
 	return unknown;
 }
 
-bool slice_holds(const Slice *slice, const char *name)
+const DigestFile *digest_file(const Digest *digest)
 {
-	return (!slice->from || strcmp(name, slice->from) >= 0) &&
-	       (!slice->before || strcmp(name, slice->before) < 0) &&
-	       series_selected(slice->names, name);
+	return digest->file;
 }
 
-GArray *digest_slices(const Digest *digest, const char *const *names, size_t values)
+bool digest_has_changed(const Digest *digest, guint row)
 {
-	GArray *slices = array_new(Slice);
-	const char *from = NULL, *last = NULL;
-	size_t held = 0;
-	array_each (Column, column, digest->file->columns) {
-		const char *name = column->shared.series.name;
-		if (!series_selected(names, name))
-			continue;
-		if (held && held + column->count > values && name != last) {
-			g_array_append_val(slices, ((Slice){ names, from, name }));
-			from = name;
-			held = 0;
-		}
-		held += column->count;
-		last = name;
-	}
-	g_array_append_val(slices, ((Slice){ names, from }));
-	return slices;
-}
-
-typedef struct {
-	Measurement measurement; /* first, so that a pointer to it leads here */
-	GArray samples;
-	guint32 row, rank;
-} Item;
-
-struct Extract {
-	GPtrArray *cells; /* of each column */
-	Item *items;
-	size_t count;
-	GPtrArray *rows; /* an array of views, */
-	void **listed;   /* into this */
-};
-
-static int by_rank(const void *a, const void *b)
-{
-	guint32 x = (*(Item *const *)a)->rank, y = (*(Item *const *)b)->rank;
-	return (x > y) - (x < y);
-}
-
-/* Each row comes with its length. */
-static void list_by_row(Extract *extract, guint rows)
-{
-	void **next = extract->listed = g_new(void *, extract->count + 1);
-	for (GPtrArray *row = extract->rows; row < extract->rows + rows; row++) {
-		row->pdata = next;
-		next += row->len;
-		row->len = 0;
-	}
-	for (Item *item = extract->items; item < extract->items + extract->count; item++) {
-		GPtrArray *row = &extract->rows[item->row];
-		row->pdata[row->len++] = item;
-	}
-	for (GPtrArray *row = extract->rows; row < extract->rows + rows; row++)
-		if (row->len > 1)
-			qsort(row->pdata, row->len, sizeof *row->pdata, by_rank);
-}
-
-static void add_items(Extract *extract, const Column *column, char *cells)
-{
-	cells_each(cell, cells, column)
-	{
-		Item *item = &extract->items[extract->count++];
-		item->measurement = cell_measurement(cell, column, &item->samples);
-		item->row = cell->row;
-		item->rank = cell->rank;
-		extract->rows[cell->row].len++;
-	}
-}
-
-Extract *digest_extract(const Digest *digest, const Slice *slice)
-{
-	g_autoptr(Extract) extract = g_new(Extract, 1);
-	*extract = (Extract){ ptr_array_owning(g_free),
-			      .rows = g_new0(GPtrArray, digest->file->digested + 1) };
-	g_autoptr(GPtrArray) columns = g_ptr_array_new();
-	size_t count = 0;
-	array_each (Column, column, digest->file->columns) {
-		if (!slice_holds(slice, column->shared.series.name))
-			continue;
-		char *cells = read_column(digest, column);
-		if (!cells)
-			return NULL;
-		g_ptr_array_add(extract->cells, cells);
-		g_ptr_array_add(columns, column);
-		count += column->count;
-	}
-	extract->items = g_new(Item, count + 1);
-	for (guint i = 0; i < columns->len; i++)
-		add_items(extract, columns->pdata[i], extract->cells->pdata[i]);
-	list_by_row(extract, digest->file->digested);
-	return g_steal_pointer(&extract);
-}
-
-void extract_free(Extract *extract)
-{
-	if (!extract)
-		return;
-	g_ptr_array_unref(extract->cells);
-	g_free(extract->items);
-	g_free(extract->rows);
-	g_free(extract->listed);
-	g_free(extract);
-}
-
-guint extract_count_rows(const Extract *extract, const Digest *digest)
-{
-	guint count = 0;
-	for (guint row = 0; row < digest->file->digested; row++)
-		count += extract->rows[row].len &&
-			 !g_hash_table_contains(digest->changed, digest->file->commits->pdata[row]);
-	return count;
-}
-
-const GPtrArray *extract_row(const Extract *extract, int row)
-{
-	return &extract->rows[row];
+	return g_hash_table_contains(digest->changed, digest->file->commits->pdata[row]);
 }

@@ -73,12 +73,14 @@ static bool parse_contents(DigestFile *file, size_t size)
 	file->digested = (guint)counts->digested;
 	for (guint64 row = 0; row < counts->rows; row++)
 		g_ptr_array_add(file->commits, next_string(&at, end));
-	guint64 offset = sizeof(Header) + size;
+	guint64 offset = sizeof(Header) + size, file_size = (guint64)lseek(file->fd, 0, SEEK_END);
 	for (const Label *label = labels; label < labels + counts->columns; label++) {
 		const char *names[5];
 		for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
 			names[i] = g_intern_string(next_string(&at, end));
-		if (label->better > BETTER_HIGHER || label->aggregate > AGGREGATE_SUM)
+		if (label->better > BETTER_HIGHER || label->aggregate > AGGREGATE_SUM ||
+		    label->count > label->size / sizeof(Cell) || offset > file_size ||
+		    label->size > file_size - offset)
 			return false;
 		Measurement shared = { { names[0], names[1], names[2], names[3], label->better },
 				       names[4],
@@ -133,8 +135,7 @@ char *digest_file_read(const DigestFile *file, const Column *column)
 	if (!cells)
 		return NULL;
 	guint64 count = 0;
-	cells_each(cell, cells, column)
-	{
+	cells_each (cell, cells, column) {
 		if (!cell_fits(cell, (size_t)(cells + column->size - (char *)cell), file->digested))
 			return NULL;
 		count++;

@@ -15,12 +15,12 @@ typedef struct {
 } Cell;
 
 /* The cells of measurements that differ in nothing else. */
-typedef struct {
+typedef struct DigestColumn {
 	Measurement shared; /* only `series`, `cpu`, `aggregate` and `exact` */
 	guint64 count, offset, size, checksum;
 } Column;
 
-typedef struct {
+typedef struct DigestFile {
 	ObjectId tree;
 	bool whole;         /* it names every commit that has a note there */
 	GPtrArray *commits; /* by row */

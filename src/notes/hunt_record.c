@@ -226,19 +226,14 @@ static int in_order(const void *a, const void *b)
 	return x->sitting != y->sitting ? x->sitting - y->sitting : x->order - y->order;
 }
 
-static bool is_kind(const cJSON *event, const char *kind)
-{
-	return !strcmp(json_get_string(event, "kind", ""), kind);
-}
-
 HuntRecord *hunt_record_fold(const GPtrArray *events)
 {
 	g_autoptr(HuntRecord) hunt = hunt_record_new();
 	g_autoptr(GHashTable) places = string_table_new(NULL);
 	ptr_array_each (const cJSON, event, events) {
-		if (is_kind(event, "started"))
+		if (record_is(event, "started"))
 			read_start(hunt, event);
-		else if (is_kind(event, "probe"))
+		else if (record_is(event, "probe"))
 			read_readings(hunt, places, event);
 	}
 	if (!hunt->id)
@@ -247,9 +242,9 @@ HuntRecord *hunt_record_fold(const GPtrArray *events)
 	ptr_array_each (const cJSON, event, events) {
 		if (json_get_count(event, "sitting") != hunt->sitting)
 			continue;
-		if (is_kind(event, "culprit"))
+		if (record_is(event, "culprit"))
 			read_culprit(hunt, event);
-		else if (is_kind(event, "ended"))
+		else if (record_is(event, "ended"))
 			read_end(hunt, places, event);
 	}
 	return g_steal_pointer(&hunt);

@@ -8,27 +8,30 @@
 
 #define SHORTEST_ID 4
 
-static bool collect(cJSON **event, void *events)
+/* The events, and those that are detections already parsed. */
+typedef struct {
+	GPtrArray *events;
+	GHashTable *detections; /* event to Regression */
+} Collection;
+
+static bool collect(cJSON **event, void *data)
 {
 	static const char *const kinds[] = { "detected", "resolved", "reopened", "started",
 					     "probe",    "culprit",  "ended",    NULL };
-	int kind = text_index(kinds, json_get_string(*event, "kind", NULL));
-	if (kind < 0 || !json_get_string(*event, "regression", NULL))
+	const Collection *collection = data;
+	if (!g_strv_contains(kinds, json_get_string(*event, "kind", "")) ||
+	    !json_get_string(*event, "regression", NULL) ||
+	    (record_is(*event, "ended") &&
+	     text_index(hunt_state_names, json_get_string(*event, "state", NULL)) < 0))
 		return false;
-	Regression *regression = kind == 0 ? regression_parse(*event) : NULL;
-	if (kind == 0 && !regression)
-		return false;
-	g_clear_pointer(&regression, regression_free);
-	g_ptr_array_add(events, g_steal_pointer(event));
+	if (record_is(*event, "detected")) {
+		Regression *regression = regression_parse(*event);
+		if (!regression)
+			return false;
+		g_hash_table_insert(collection->detections, *event, regression);
+	}
+	g_ptr_array_add(collection->events, g_steal_pointer(event));
 	return true;
-}
-
-/* Clocks only break ties for display here. No state depends on them. */
-static int earliest_first(const void *a, const void *b)
-{
-	const cJSON *x = *(cJSON *const *)a, *y = *(cJSON *const *)b;
-	int order = strcmp(json_get_string(x, "time", ""), json_get_string(y, "time", ""));
-	return order ? order : strcmp(json_get_string(x, "id", ""), json_get_string(y, "id", ""));
 }
 
 static int latest_sitting_first(const void *a, const void *b)
@@ -37,9 +40,8 @@ static int latest_sitting_first(const void *a, const void *b)
 	return x->sitting != y->sitting ? y->sitting - x->sitting : strcmp(x->id, y->id);
 }
 
-static void fold_detection(Ledger *ledger, GHashTable *by_id, const cJSON *event)
+static void fold_detection(Ledger *ledger, GHashTable *by_id, Regression *regression)
 {
-	Regression *regression = regression_parse(event);
 	Regression *known = g_hash_table_lookup(by_id, regression->id);
 	if (known) {
 		known->move = regression->move;
@@ -56,10 +58,8 @@ static void fold_hunts(Ledger *ledger, const GPtrArray *events, GHashTable *by_i
 	g_autoptr(GHashTable) by_hunt = string_table_new(g_ptr_array_unref);
 	ptr_array_each (cJSON, event, events) {
 		const char *id = json_get_string(event, "hunt", NULL);
-		if (id && !g_hash_table_contains(by_hunt, id))
-			g_hash_table_insert(by_hunt, (char *)id, g_ptr_array_new());
 		if (id)
-			g_ptr_array_add(g_hash_table_lookup(by_hunt, id), event);
+			g_ptr_array_add(table_list(by_hunt, id), event);
 	}
 	GHashTableIter iter;
 	void *own;
@@ -76,24 +76,26 @@ static void fold_hunts(Ledger *ledger, const GPtrArray *events, GHashTable *by_i
 	}
 }
 
-static void fold(Ledger *ledger)
+static void fold(Ledger *ledger, GHashTable *detections)
 {
 	g_autoptr(GHashTable) seen = string_table_new(NULL);
 	g_autoptr(GHashTable) by_id = string_table_new(NULL);
 	g_autoptr(GPtrArray) events = g_ptr_array_new();
-	g_ptr_array_sort(ledger->events, earliest_first);
+	g_ptr_array_sort(ledger->events, record_compare);
 	ptr_array_each (cJSON, event, ledger->events) {
 		if (!g_hash_table_add(seen, (char *)json_get_string(event, "id", "")))
 			continue;
-		if (!g_ascii_strcasecmp(json_get_string(event, "kind", ""), "detected"))
-			fold_detection(ledger, by_id, event);
+		void *detection;
+		if (g_hash_table_steal_extended(detections, event, NULL, &detection))
+			fold_detection(ledger, by_id, detection);
 		else
 			g_ptr_array_add(events, event);
 	}
 	ptr_array_each (cJSON, event, events) {
 		Regression *regression =
 			g_hash_table_lookup(by_id, json_get_string(event, "regression", ""));
-		if (regression && json_get(event, "answers"))
+		if (regression && json_get(event, "answers") &&
+		    (record_is(event, "resolved") || record_is(event, "reopened")))
 			g_ptr_array_add(regression->decisions, event);
 	}
 	ptr_array_each (Regression, regression, ledger->all)
@@ -106,9 +108,12 @@ Ledger *ledger_load(Store *store, GError **error)
 	g_autoptr(Ledger) ledger = g_new(Ledger, 1);
 	*ledger = (Ledger){ g_ptr_array_new(), ptr_array_owning(regression_free),
 			    ptr_array_owning(hunt_record_free), ptr_array_owning(cJSON_Delete) };
-	if (!store_read(store, NOTES_REGRESSIONS, NULL, NULL, collect, ledger->events, error))
+	g_autoptr(GHashTable) detections =
+		g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)regression_free);
+	if (!store_read(store, NOTES_REGRESSIONS, NULL, NULL, collect,
+			&(Collection){ ledger->events, detections }, error))
 		return NULL;
-	fold(ledger);
+	fold(ledger, detections);
 	if (!group_regressions(store_repo(store), ledger->all, error))
 		return NULL;
 	for (guint i = ledger->all->len; i--;) {

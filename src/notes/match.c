@@ -198,13 +198,6 @@ static void drop_replays(Loader *loader, Match *match, const char *openings)
 	match->score.identical = fmin(match->score.identical, match->score.pairs[OUTCOMES / 2]);
 }
 
-static int earliest_first(const void *a, const void *b)
-{
-	const cJSON *x = *(cJSON *const *)a, *y = *(cJSON *const *)b;
-	int order = strcmp(json_get_string(x, "time", ""), json_get_string(y, "time", ""));
-	return order ? order : strcmp(json_get_string(x, "id", ""), json_get_string(y, "id", ""));
-}
-
 /* A digest knows the few notes that hold more than measurements. */
 static bool read_records(Store *store, const char *name, Loader *loader, GError **error)
 {
@@ -236,7 +229,7 @@ Matches *matches_load(Store *store, const Series *series, GError **error)
 	Loader loader = { matches, records, left_out, played };
 	if (!read_records(store, series->name, &loader, error))
 		return NULL;
-	g_ptr_array_sort(records, earliest_first);
+	g_ptr_array_sort(records, record_compare);
 	ptr_array_each (const cJSON, record, records) {
 		Match match;
 		const char *id = json_get_string(record, "id", "");

@@ -3,7 +3,7 @@
 #define CRUCIBLE_NOTES_MEASURED_H
 
 #include "git/history.h"
-#include "notes/digest.h"
+#include "notes/extract.h"
 
 typedef struct {
 	History *history;
@@ -21,32 +21,22 @@ typedef struct {
 	 */
 	size_t enough;
 	const char *recipe; /* interned; NULL: any */
+	bool with_times;    /* otherwise a measurement's `time` may be empty */
 	/* If set, sees each measured commit's measurements, and may stop the walk before that. */
 	bool (*suffices)(const GPtrArray *found, void *data);
 	void *data;
 } MeasuredQuery;
 
 Measured *measured_walk(Store *store, const MeasuredQuery *query, GError **error);
+/*
+ * A whole walk that leaves in the digest what that holds. `rows` gets each node's digest_row(), and
+ * `*digest` is the caller's to free, or NULL.
+ */
+Measured *measured_walk_rows(Store *store, const MeasuredQuery *query, GArray *rows,
+			     Digest **digest, GError **error);
+
 void measured_free(Measured *measured);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Measured, measured_free)
-
-/* The whole of a history, to be taken a few series at a time so that little memory is needed. */
-typedef struct Sweep Sweep;
-
-/* The arguments are as in a MeasuredQuery, and are borrowed. */
-Sweep *sweep_begin(Store *store, const char *const *revisions, const char *const *names,
-		   GError **error);
-void sweep_free(Sweep *sweep);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sweep, sweep_free)
-
-/* The parts are in order of name, and each name is in one. */
-guint sweep_parts(const Sweep *sweep);
-
-/* Gets a part, which is only for reading and only lasts for the call. */
-typedef void (*PartVisitor)(const Measured *measured, guint part, void *data);
-
-/* Visits each part once, in any order, and on several threads at once. */
-bool sweep_run(Sweep *sweep, PartVisitor visit, void *data, GError **error);
 
 /* measurements_find() on one node, which may be NO_NODE. */
 Measurement *measured_find(const Measured *measured, int node, const Series *series,

@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
 	const char *text;
 	size_t length;
-	Side side;
+	MergeSide side;
 } Line;
 
 static void hold(const NoteText *note, void *data)
@@ -40,7 +40,7 @@ static int by_bytes(const void *a, const void *b)
 	return order ? order : (x->length > y->length) - (x->length < y->length);
 }
 
-static void add_lines(GArray *lines, const GString *text, Side side)
+static void add_lines(GArray *lines, const GString *text, MergeSide side)
 {
 	NoteText note = { .text = text->str, .length = text->len };
 	Line line = { .side = side };
@@ -132,7 +132,7 @@ void merge_free(Merge *merge)
 	g_free(merge);
 }
 
-bool merge_adds_to(const Merge *merge, Side side)
+bool merge_adds_to(const Merge *merge, MergeSide side)
 {
 	return merge->changes[side]->len > 0;
 }
@@ -140,9 +140,9 @@ bool merge_adds_to(const Merge *merge, Side side)
 bool merge_write(const Merge *merge, ObjectId *tree, GError **error)
 {
 	/* A fresh clone with one record adds that to the remote's tree, not the other way round. */
-	Side base = merge->changes[SIDE_OURS]->len <= merge->changes[SIDE_THEIRS]->len
-			    ? SIDE_OURS
-			    : SIDE_THEIRS;
+	MergeSide base = merge->changes[SIDE_OURS]->len <= merge->changes[SIDE_THEIRS]->len
+				 ? SIDE_OURS
+				 : SIDE_THEIRS;
 	*tree = merge->roots[base];
 	return note_trees_change(merge->trees, tree, merge->changes[base], error) &&
 	       note_trees_keep_files(merge->trees, tree, merge->roots[!base].hex, error);

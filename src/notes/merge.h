@@ -5,7 +5,7 @@
 
 #include "notes/tree.h"
 
-typedef enum { SIDE_OURS, SIDE_THEIRS, SIDES } Side;
+typedef enum { SIDE_OURS, SIDE_THEIRS, SIDES } MergeSide;
 
 typedef struct Merge Merge;
 
@@ -19,7 +19,7 @@ void merge_free(Merge *merge);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Merge, merge_free)
 
 /* Whether the other side has a line that this one lacks. */
-bool merge_adds_to(const Merge *merge, Side side);
+bool merge_adds_to(const Merge *merge, MergeSide side);
 
 /* Writes the union. A note to which both sides add is sorted, as by git's cat_sort_uniq. */
 bool merge_write(const Merge *merge, ObjectId *tree, GError **error);

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/containers.h"
-#include "base/limits.h"
 #include "base/text.h"
 #include "git/history.h"
 #include "git/refs.h"
@@ -174,23 +173,13 @@ static bool may_mention(const char *line, size_t length, const char *const *word
 	return !words || memchr(line, '\\', length);
 }
 
-/* NULL unless the line is a record that a RecordVisitor may get. */
-static cJSON *parse_record(const char *commit, const char *line, size_t length)
-{
-	g_autoptr(cJSON) record = length <= LIMIT_NOTE_LINE_BYTES ? json_parse(line, length) : NULL;
-	bool sound = json_get_number(record, "v", 0) == NOTES_FORMAT &&
-		     !strcmp(json_get_string(record, "commit", ""), commit) &&
-		     *json_get_string(record, "id", "") && *json_get_string(record, "kind", "");
-	return sound ? g_steal_pointer(&record) : NULL;
-}
-
 static bool read_line(const Reader *reader, const char *commit, const char *line, size_t length)
 {
 	while (length && g_ascii_isspace(line[length - 1]))
 		length--;
 	if (!length || !may_mention(line, length, reader->words))
 		return true;
-	g_autoptr(cJSON) record = parse_record(commit, line, length);
+	g_autoptr(cJSON) record = record_parse(commit, line, length);
 	return record && reader->visit(&record, reader->data);
 }
 
@@ -262,20 +251,6 @@ GHashTable *store_changes(Store *store, NotesRef ref, const char *tree)
 		       : NULL;
 }
 
-cJSON *record_new(const char *text, const char *id, const char *commit, const char *kind,
-		  const char *time)
-{
-	cJSON *record = cJSON_CreateObject();
-	if (text)
-		json_put_string(record, "text", text);
-	json_put_number(record, "v", NOTES_FORMAT);
-	json_put_string(record, "id", id);
-	json_put_string(record, "commit", commit);
-	json_put_string(record, "kind", kind);
-	json_put_string(record, "time", time);
-	return record;
-}
-
 cJSON *store_add(Store *store, NotesRef ref, const char *commit, const char *kind, const char *text)
 {
 	g_autofree char *id = text_random_id("", RECORD_ID_DIGITS);
@@ -337,7 +312,7 @@ static bool try_update(Store *store, const Update *update, GError **error)
 		return false;
 	store->has_written |= moves->len > 0;
 	memcpy(store->tips, next, sizeof next);
-	return !moves->len || objects_secure(store->objects, error);
+	return true;
 }
 
 /* Catches up with other writers. False if there were none, so that trying again is no use. */
@@ -369,6 +344,15 @@ static bool run_update(Store *store, const Update *update, GError **error)
 	}
 }
 
+static bool secure(Store *store, GError **error)
+{
+	if (objects_secure(store->objects, error))
+		return true;
+	g_prefix_error(error, "the notes are written, but a 'git gc' that runs may prune them, so "
+			      "check with 'git fsck': ");
+	return false;
+}
+
 static bool append_added(Store *store, NotesRef ref, Tip *next, void *message, GError **error)
 {
 	if (waiting_is_empty(store->added[ref]))
@@ -390,7 +374,7 @@ bool store_commit(Store *store, const char *message, GError **error)
 	}
 	for (int ref = 0; ref < NOTES_REFS; ref++)
 		waiting_clear(store->added[ref], store->observer, store->observer_data);
-	return true;
+	return secure(store, error);
 }
 
 void store_observe(Store *store, StoreObserver observer, void *data)
@@ -420,7 +404,7 @@ static void count_line(const char *commit G_GNUC_UNUSED, const char *line, size_
 
 static void keep_event(const char *commit, const char *line, size_t length, void *gain)
 {
-	cJSON *event = parse_record(commit, line, length);
+	cJSON *event = record_parse(commit, line, length);
 	if (event)
 		g_ptr_array_add(((Gain *)gain)->events, event);
 }
@@ -464,5 +448,5 @@ bool store_merge(Store *store, const Fetched *fetched, Gain *gain, GError **erro
 	gain->measurements += merging.gain.measurements;
 	gain->retractions += merging.gain.retractions;
 	g_ptr_array_extend_and_steal(gain->events, g_steal_pointer(&events));
-	return true;
+	return secure(store, error);
 }

@@ -5,11 +5,8 @@
 #ifndef CRUCIBLE_NOTES_STORE_H
 #define CRUCIBLE_NOTES_STORE_H
 
-#include "base/json.h"
 #include "git/objects.h"
-
-#define NOTES_FORMAT 1
-#define RECORD_ID_DIGITS 16
+#include "notes/record.h"
 
 typedef enum { NOTES_MEASUREMENTS, NOTES_REGRESSIONS, NOTES_REFS } NotesRef;
 
@@ -23,7 +20,7 @@ extern const char *const notes_ref_names[];
 
 typedef struct Store Store;
 
-/* Reads see the notes as they were at opening, or at the last store_commit(). */
+/* Reads see each ref as it was at opening, or when the store last wrote to it. */
 Store *store_open(Repo *repo, GError **error);
 void store_free(Store *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_free)
@@ -93,10 +90,6 @@ const Repo *store_repo(const Store *store);
 
 /* How many distinct lines reads have passed over. They stay in the notes untouched. */
 size_t store_unreadable(const Store *store);
-
-/* The members that every record has. `text` may be NULL. */
-cJSON *record_new(const char *text, const char *id, const char *commit, const char *kind,
-		  const char *time);
 
 /*
  * Begins a record about `commit`, for the caller to fill in. `text` may be NULL. The store owns

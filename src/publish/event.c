@@ -136,11 +136,11 @@ static cJSON *event_new(const Repo *repo, EventType type, guint count)
 }
 
 static void add_events(GPtrArray *events, const Repo *repo, EventType type,
-		       const GPtrArray *records)
+		       const GPtrArray *records, guint more)
 {
 	for (guint first = 0, count; first < records->len; first += count) {
 		guint listed = MIN(records->len - first, LIMIT_EVENT_ITEMS);
-		count = type == EVENT_MEASURED ? records->len : listed;
+		count = type == EVENT_MEASURED ? records->len + more : listed;
 		cJSON *event = event_new(repo, type, count);
 		for (guint i = first; i < first + listed; i++)
 			cJSON_AddItemToArray(items_of(event),
@@ -149,7 +149,8 @@ static void add_events(GPtrArray *events, const Repo *repo, EventType type,
 	}
 }
 
-GPtrArray *events_from_records(const Repo *repo, const GPtrArray *records, unsigned wanted)
+GPtrArray *events_from_records(const Repo *repo, const GPtrArray *records, guint more,
+			       unsigned wanted)
 {
 	GPtrArray *events = ptr_array_owning(cJSON_Delete);
 	/* Causes before their consequences. */
@@ -158,7 +159,7 @@ GPtrArray *events_from_records(const Repo *repo, const GPtrArray *records, unsig
 		for (guint i = 0; wanted & 1U << type && i < records->len; i++)
 			if ((int)record_type(records->pdata[i]) == type)
 				g_ptr_array_add(chosen, records->pdata[i]);
-		add_events(events, repo, type, chosen);
+		add_events(events, repo, type, chosen, more);
 	}
 	describe_commits(events);
 	return events;

@@ -29,9 +29,10 @@ extern const char *const event_type_names[];
 
 /*
  * The events, of the types whose bits are in `wanted`, that records of the notes amount to. All
- * measurements make one event. The array owns them.
+ * measurements make one event, which counts `more` that are not given. The array owns them.
  */
-GPtrArray *events_from_records(const Repo *repo, const GPtrArray *records, unsigned wanted);
+GPtrArray *events_from_records(const Repo *repo, const GPtrArray *records, guint more,
+			       unsigned wanted);
 
 /* Takes `item`, which has a "text", and a "commit" unless it is a test. */
 cJSON *event_of_item(const Repo *repo, EventType type, cJSON *item);

@@ -20,20 +20,13 @@ static void track_free(Track *track)
 	g_free(track);
 }
 
-static void mark(GHashTable *marks, const char *commit, Regression *regression)
-{
-	if (!g_hash_table_contains(marks, commit))
-		g_hash_table_insert(marks, (char *)commit, g_ptr_array_new());
-	g_ptr_array_add(g_hash_table_lookup(marks, commit), regression);
-}
-
 static GHashTable *index_marks(const Ledger *ledger)
 {
 	GHashTable *marks = string_table_new(g_ptr_array_unref);
 	ptr_array_each (Regression, regression, ledger->all) {
-		mark(marks, regression->move.detected.commit, regression);
+		g_ptr_array_add(table_list(marks, regression->move.detected.commit), regression);
 		array_each (Blame, blame, regression->culprits)
-			mark(marks, blame->commit, regression);
+			g_ptr_array_add(table_list(marks, blame->commit), regression);
 	}
 	return marks;
 }
@@ -59,7 +52,10 @@ static Track *track_for(Builder *builder, const Series *series)
 	if (track)
 		return track;
 	track = g_new(Track, 1);
-	*track = (Track){ *series, array_new(Point) };
+	/* Sized once, so that its points stay where they are. */
+	const Trend *trend = g_hash_table_lookup(builder->trends, series);
+	*track = (Track){ *series,
+			  g_array_sized_new(FALSE, FALSE, sizeof(Point), trend->points->len) };
 	g_ptr_array_add(builder->timeline->tracks, track);
 	g_hash_table_insert(builder->tracks, &track->series, track);
 	return track;
@@ -87,7 +83,8 @@ static void add_point(Builder *builder, int node, const Measurement *measurement
 			changed };
 	apply_marks(builder, &point);
 	g_array_append_val(track->points, point);
-	g_array_append_val(builder->timeline->points, point);
+	g_ptr_array_add(builder->timeline->points,
+			&array_data(Point, track->points)[track->points->len - 1]);
 }
 
 static int by_name(const void *a, const void *b)
@@ -100,7 +97,7 @@ Timeline *timeline_load(Store *store, const MeasuredQuery *query, GError **error
 	g_autoptr(Timeline) timeline = g_new(Timeline, 1);
 	MeasuredQuery further = *query;
 	further.enough += query->enough ? LOOK_BEHIND : 0;
-	*timeline = (Timeline){ ptr_array_owning(track_free), array_new(Point),
+	*timeline = (Timeline){ ptr_array_owning(track_free), g_ptr_array_new(),
 				trends_walk(store, &further, DETECT_HISTORY, error) };
 	timeline->ledger = timeline->measured ? ledger_load(store, error) : NULL;
 	if (!timeline->ledger)
@@ -124,14 +121,6 @@ Timeline *timeline_load(Store *store, const MeasuredQuery *query, GError **error
 	return g_steal_pointer(&timeline);
 }
 
-static void attach_shifts(const GArray *points, GHashTable *shifts)
-{
-	array_each (Point, point, points)
-		point->shift = g_hash_table_lookup(
-			shifts, &(Shift){ .move = { point->measurement->series,
-						    .detected = { point->commit } } });
-}
-
 static guint place_hash(const void *shift)
 {
 	const Move *move = &((const Shift *)shift)->move;
@@ -153,9 +142,10 @@ void timeline_judge(Timeline *timeline, const Config *config)
 	g_autoptr(GHashTable) shifts = g_hash_table_new(place_hash, same_place);
 	array_each (Shift, shift, timeline->shifts)
 		g_hash_table_add(shifts, shift);
-	attach_shifts(timeline->points, shifts);
-	ptr_array_each (const Track, track, timeline->tracks)
-		attach_shifts(track->points, shifts);
+	ptr_array_each (Point, point, timeline->points)
+		point->shift = g_hash_table_lookup(
+			shifts, &(Shift){ .move = { point->measurement->series,
+						    .detected = { point->commit } } });
 }
 
 void timeline_free(Timeline *timeline)
@@ -163,7 +153,7 @@ void timeline_free(Timeline *timeline)
 	if (!timeline)
 		return;
 	g_ptr_array_unref(timeline->tracks);
-	g_array_unref(timeline->points);
+	g_ptr_array_unref(timeline->points);
 	measured_free(timeline->measured);
 	ledger_free(timeline->ledger);
 	g_clear_pointer(&timeline->shifts, g_array_unref);

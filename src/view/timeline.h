@@ -23,7 +23,7 @@ typedef struct {
 
 typedef struct {
 	GPtrArray *tracks; /* by name and platform */
-	GArray *points;    /* Point: those of all tracks, newest first */
+	GPtrArray *points; /* those of all tracks, newest first, borrowed */
 	Measured *measured;
 	Ledger *ledger;
 	GArray *shifts; /* private */

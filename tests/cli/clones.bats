@@ -234,3 +234,43 @@ snapshot() {
 	GIT_LITERAL_PATHSPECS=1 crucible 0 bisect --good c0 --overlay tools --output 'sh tools/bench' --json
 	culprits c1
 }
+
+@test "a shared repository's permissions do not reach builds" {
+	levels 1
+	git config core.sharedRepository group
+	umask 022
+	# shellcheck disable=SC2016 # for the build's shell
+	BUILD='umask >$T/mask && stat -c %a level >>$T/mask && touch app' configure
+	crucible 0 run
+	same "$(<"$T/mask")" $'0022\n644'
+}
+
+@test "notes are read through nested relative alternates, and those of the environment" {
+	levels 1
+	crucible 0 add a/b 7
+	local from=repo name
+	for name in second third; do
+		git clone -q --shared "$T/$from" "$T/$name"
+		echo "../../../$from/.git/objects" >"$T/$name/.git/objects/info/alternates"
+		git -C "$T/$name" update-ref refs/notes/crucible/measurements "$(id refs/notes/crucible/measurements)"
+		from=$name
+	done
+	cd "$T/third"
+	crucible 0 log --json
+	json '.[0].value' 7
+	rm .git/objects/info/alternates
+	GIT_ALTERNATE_OBJECT_DIRECTORIES=$T/repo/.git/objects crucible 0 log --json
+	json '.[0].value' 7
+}
+
+@test "a remote whose address git rewrites is still one remote" {
+	levels 1
+	git init -q --bare "$T/remote.git"
+	git config "url.$T/.insteadOf" short:
+	git remote add origin short:remote.git
+	crucible 0 add a/b 1
+	crucible 0 sync
+	GIT_TRACE=$T/later crucible 0 sync
+	grep -q 'git fetch' "$T/later"
+	same "$(grep -c 'git push' "$T/later")" 0
+}

@@ -149,3 +149,26 @@ NOTES=refs/notes/crucible/measurements
 	crucible 0 regressions --json
 	json 'map([.state, .resolution.why, (.same_as | length), (.culprits | length)])' '[["resolved","fine",1,1]]'
 }
+
+@test "a gc that died long ago does not make each write a pack" {
+	levels 1
+	touch -d '3 days ago' .git/gc.pid
+	crucible 0 add a/b 1
+	same "$(find .git/objects/pack -type f)" ''
+}
+
+@test "an event whose kind or state is spelled otherwise is passed over" {
+	levels 100 200
+	configure
+	crucible 0 run --rev c0
+	crucible 0 run
+	crucible 0 regressions --json
+	crucible 0 resolve "$(jq -r '.[0].id' <<<"$output")" --fixed
+	git notes --ref=crucible/regressions show | jq -c '
+		(select(.kind == "resolved") | .answers = [.id] | .kind = "Resolved"),
+		(select(.kind == "ended") | .state = "paused" | .time = "2999") | .id += "x"' >"$T/events"
+	git notes --ref=crucible/regressions append -F "$T/events"
+	crucible 0 regressions --json
+	json '.[0].state' resolved
+	[[ $stderr == *'passed over 2 lines'* ]]
+}

@@ -75,7 +75,7 @@ static void any_name_survives_a_sheet_and_is_no_formula(void **state G_GNUC_UNUS
 		assert_false(g_regex_match(formula, sheet->str + header, 0, NULL));
 		g_autoptr(Report) report = read_text(FORMAT_CSV, sheet->str);
 		assert_string_equal(only_result(report)->name, name);
-		assert_true(array_data(double, only_result(report)->samples)[0] == 0.1 + 0.2);
+		assert_true(only_result(report)->samples[0] == 0.1 + 0.2);
 	}
 }
 
@@ -133,7 +133,7 @@ static void input_past_a_limit_is_refused(void **state G_GNUC_UNUSED)
 {
 	g_autoptr(GString) samples = repeated("series,value\n", "a/b,1\n", LIMIT_SAMPLES);
 	g_autoptr(Report) most = read_text(FORMAT_CSV, samples->str);
-	assert_int_equal(only_result(most)->samples->len, LIMIT_SAMPLES);
+	assert_int_equal(only_result(most)->count, LIMIT_SAMPLES);
 	assert_refused(FORMAT_CSV, g_string_append(samples, "a/b,1\n"), "100000 samples");
 	g_autoptr(GString) columns = repeated("series,value\n", "1,", LIMIT_REPORT_COLUMNS + 1);
 	assert_refused(FORMAT_CSV, columns, "1000 columns");
