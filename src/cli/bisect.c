@@ -164,9 +164,9 @@ static bool resolve_ends(Cli *cli, const Options *options, HuntRequest *request,
 	request->bad = cli_resolve(cli, move ? move_until(move) : options->bad, error);
 	request->good = request->bad && good ? cli_resolve(cli, good, error) : NULL;
 	if (request->bad && !move)
-		cli_pin(cli, "--bad", options->bad, request->bad);
+		cli_pin_option(cli, "--bad", request->bad);
 	if (request->good && !move)
-		cli_pin(cli, "--good", good, request->good);
+		cli_pin_option(cli, "--good", request->good);
 	return request->bad && (!good || request->good);
 }
 

@@ -6,6 +6,7 @@
 #include "base/interrupt.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "cli/words.h"
 #include "git/shallow.h"
 #include "jobs/bulletin.h"
 #include "jobs/sharing.h"
@@ -48,11 +49,9 @@ static bool keep_arguments(Cli *cli, char **parsed, const GOptionEntry *options,
 	g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
 	bool literal = false;
 	for (char **arg = parsed + 1; *arg; arg++) {
-		char *end;
-		g_ascii_strtod(*arg, &end);
 		if (!literal && !strcmp(*arg, "--"))
 			literal = true;
-		else if (literal || **arg != '-' || !(*arg)[1] || end != *arg)
+		else if (literal || word_is_argument(*arg))
 			g_strv_builder_add(kept, *arg);
 		else
 			return refuse_option(*arg, options, error);
@@ -60,33 +59,6 @@ static bool keep_arguments(Cli *cli, char **parsed, const GOptionEntry *options,
 	g_strfreev(cli->args);
 	cli->args = g_strv_builder_end(kept);
 	return true;
-}
-
-static bool takes_value(const GOptionEntry *options, const char *word)
-{
-	for (; *word == '-' && options->long_name; options++)
-		if (word[1] == '-' ? !strcmp(word + 2, options->long_name)
-				   : word[1] && word[1] == options->short_name && !word[2])
-			return options->arg != G_OPTION_ARG_NONE &&
-			       !(options->flags & G_OPTION_FLAG_NO_ARG);
-	return false;
-}
-
-/* git and make take `-j4`, which GOption knows only as `-j 4`. */
-static void add_words(GStrvBuilder *builder, char **words, const GOptionEntry *options)
-{
-	for (; *words && strcmp(*words, "--") != 0; words++) {
-		g_autofree char *start = g_strndup(*words, 2);
-		if (takes_value(options, *words) && words[1]) {
-			g_strv_builder_add_many(builder, words[0], words[1], NULL);
-			words++;
-		} else if (takes_value(options, start) && g_ascii_isdigit((*words)[2])) {
-			g_strv_builder_add_many(builder, start, *words + 2, NULL);
-		} else {
-			g_strv_builder_add(builder, *words);
-		}
-	}
-	g_strv_builder_addv(builder, (const char **)words);
 }
 
 static bool parse_options(Cli *cli, const GOptionEntry *options, void *data, GError **error)
@@ -99,7 +71,7 @@ static bool parse_options(Cli *cli, const GOptionEntry *options, void *data, GEr
 	g_option_context_set_ignore_unknown_options(context, TRUE);
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
 	g_strv_builder_add(builder, cli->command->name);
-	add_words(builder, cli->args, options);
+	words_add_parted(builder, cli->args, options);
 	g_auto(GStrv) args = g_strv_builder_end(builder);
 	g_autoptr(GError) failure = NULL;
 	if (!g_option_context_parse_strv(context, &args, &failure))
@@ -130,11 +102,11 @@ bool cli_parse(Cli *cli, const Syntax *syntax, GError **error)
 					OPTION_FLAG("help", 'h', &help, "print this help"),
 					{ 0 } };
 	const GOptionEntry *tables[] = { syntax->options, syntax->more, common };
-	g_autoptr(GArray) all = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
+	GArray *all = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
 	for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
 		for (const GOptionEntry *option = tables[i]; option && option->long_name; option++)
 			g_array_append_val(all, *option);
-	const GOptionEntry *options = (const GOptionEntry *)(void *)all->data;
+	const GOptionEntry *options = cli->options = (void *)g_array_free(all, FALSE);
 	if (!parse_options(cli, options, syntax->data, error))
 		return false;
 	if (help) {
@@ -209,6 +181,7 @@ int cli_run(const Subcommand *command, char **args)
 	cli_end_job(&cli, error);
 	session_close(&cli.session);
 	g_strfreev(cli.given);
+	g_free(cli.options);
 	g_free(cli.queued_as);
 	g_strfreev(cli.args);
 	interrupt_deliver();

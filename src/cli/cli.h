@@ -20,9 +20,10 @@ typedef struct {
 
 struct Cli {
 	const Subcommand *command;
-	char **args;     /* after cli_parse(), those that are not options */
-	char **given;    /* the command and its arguments, as they were */
-	char *queued_as; /* the job that a worker has started this command to be, or NULL */
+	char **args;           /* after cli_parse(), those that are not options */
+	char **given;          /* the command and its arguments, as they were */
+	GOptionEntry *options; /* after cli_parse(), for their names and kinds alone */
+	char *queued_as;       /* the job that a worker has started this command to be, or NULL */
 	bool json;
 	Session session;
 	Output out;
@@ -58,10 +59,11 @@ typedef struct {
 bool cli_parse(Cli *cli, const Syntax *syntax, GError **error);
 
 /*
- * Makes the command mean the same later: `typed`, the value of `option` or with NULL an argument,
- * becomes `fixed`. If `typed` is NULL it is added.
+ * Make the command mean the same later: the option, such as "--rev", or the argument with that
+ * index gets the value `fixed`. One that was not given is added.
  */
-void cli_pin(Cli *cli, const char *option, const char *typed, const char *fixed);
+void cli_pin_option(Cli *cli, const char *option, const char *fixed);
+void cli_pin_argument(Cli *cli, int index, const char *fixed);
 
 /* From here on the command is a job, which others can follow and cancel, and Ctrl-C is deferred. */
 bool cli_begin_job(Cli *cli, GError **error);

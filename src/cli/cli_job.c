@@ -3,47 +3,22 @@
 
 #include <string.h>
 
-#include "base/containers.h"
 #include "base/interrupt.h"
+#include "cli/words.h"
 #include "jobs/queue.h"
 #include "jobs/tidying.h"
 #include "jobs/worker.h"
 
-static int occurrences(char **words, const char *word)
+void cli_pin_option(Cli *cli, const char *option, const char *fixed)
 {
-	int count = 0;
-	for (; *words; words++)
-		count += !g_strcmp0(*words, word);
-	return count;
+	g_auto(GStrv) before = cli->given;
+	cli->given = words_set_option(before, cli->options, option, fixed);
 }
 
-void cli_pin(Cli *cli, const char *option, const char *typed, const char *fixed)
+void cli_pin_argument(Cli *cli, int index, const char *fixed)
 {
-	g_autofree char *joined = option && typed ? g_strconcat(option, "=", typed, NULL) : NULL;
-	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
 	g_auto(GStrv) before = cli->given;
-	bool added = typed;
-	/* Only if some option has the same word for its value does a word's place matter. */
-	bool only_argument = occurrences(before + 1, typed) == occurrences(cli->args, typed);
-	g_strv_builder_add(builder, *before);
-	for (char **arg = before + 1;; arg++) {
-		/* An option has to come before "--". */
-		if (!added && (!*arg || (option && !strcmp(*arg, "--")))) {
-			g_strv_builder_add_many(builder, option ? option : fixed,
-						option ? fixed : NULL, NULL);
-			added = true;
-		}
-		if (!*arg)
-			break;
-		bool is_value =
-			!g_strcmp0(*arg, typed) &&
-			(option ? !strcmp(arg[-1], option) : only_argument || *arg[-1] != '-');
-		g_autofree char *pinned = !g_strcmp0(*arg, joined)
-						  ? g_strconcat(option, "=", fixed, NULL)
-						  : g_strdup(is_value ? fixed : *arg);
-		g_strv_builder_add(builder, pinned);
-	}
-	cli->given = g_strv_builder_end(builder);
+	cli->given = words_set_argument(before, cli->options, index, fixed);
 }
 
 bool cli_begin_job(Cli *cli, GError **error)
@@ -82,12 +57,11 @@ void cli_end_job(Cli *cli, const GError *error)
 void cli_print_job(Cli *cli, const Job *job)
 {
 	if (!cli->json) {
-		const char *note = job->failure                            ? job->failure
-				   : job->state == JOB_DONE && job->status ? job->status
-									   : "";
+		g_autofree char *news =
+			job->failure || job->state == JOB_DONE ? job_news(job) : g_strdup("");
 		g_autofree char *what = job_describe(job);
-		out_line(&cli->out, "%s %s: %s%s%.*s", job_state_names[job->state], job->id, what,
-			 *note ? ": " : "", (int)strcspn(note, "\n"), note);
+		out_line(&cli->out, "%s %s: %s%s%s", job_state_names[job->state], job->id, what,
+			 *news ? ": " : "", news);
 		return;
 	}
 	cJSON *document = cJSON_CreateObject();
@@ -97,11 +71,8 @@ void cli_print_job(Cli *cli, const Job *job)
 
 bool cli_queue(Cli *cli, Priority priority, GError **error)
 {
-	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-	for (char **arg = cli->given; *arg; arg++)
-		if (strcmp(*arg, "--detach") != 0 && strcmp(*arg, "--json") != 0)
-			g_strv_builder_add(builder, *arg);
-	g_auto(GStrv) command = g_strv_builder_end(builder);
+	g_auto(GStrv) command = words_drop_flags(cli->given, cli->options,
+						 (const char *[]){ "--detach", "--json", NULL });
 	g_autoptr(Job) job = queue_add(cli->session.repo,
 				       &(Order){ (const char *const *)command, priority }, error);
 	if (!job)

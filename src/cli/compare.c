@@ -254,8 +254,8 @@ bool cmd_compare(Cli *cli, GError **error)
 						? prepare(cli, runner, &options, error)
 						: NULL;
 	if (subjects)
-		cli_pin(cli, NULL, cli->args[0], request.base);
+		cli_pin_argument(cli, 0, request.base);
 	if (subjects && !runner->unrecorded)
-		cli_pin(cli, NULL, cli->args[1], request.head);
+		cli_pin_argument(cli, 1, request.head);
 	return subjects && compare(cli, runner, &request, subjects, error);
 }

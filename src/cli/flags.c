@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "hunt/hunt.h"
 #include "notes/measurement.h"
+#include "notes/redact.h"
 
 #define NAME_DIGITS 4
 
@@ -146,31 +147,12 @@ Config *recipe_flags_config(const RecipeFlags *flags, const char *name, GError *
 		       : NULL;
 }
 
-/* Notes travel: they get neither this machine's paths nor what looks like a secret. */
-static char *without_private(const char *value, const Repo *repo)
-{
-	g_autoptr(GString) text = g_string_new(value);
-	if (repo->work_tree && strlen(repo->work_tree) > 1)
-		g_string_replace(text, repo->work_tree, "$REPOSITORY", 0);
-	if (strlen(g_get_home_dir()) > 1)
-		g_string_replace(text, g_get_home_dir(), "$HOME", 0);
-	g_autoptr(GRegex) local =
-		g_regex_new("(?<![\\w.$~/}-])/(?!dev/(?!shm/)|usr/|bin/)(?:[\\w.+@-]++/)++",
-			    G_REGEX_RAW, 0, NULL);
-	g_autoptr(GRegex) secret = g_regex_new("(?i)(?:token|secret|passw(?:or)?d|key)\\w*+=\\K(?:'"
-					       "[^']*+'|\"[^\"]*+\"|\\S++)|://\\K[^/\\s]+(?=@)",
-					       G_REGEX_RAW, 0, NULL);
-	g_autofree char *without_paths =
-		g_regex_replace_literal(local, text->str, -1, 0, ".../", 0, NULL);
-	return g_regex_replace_literal(secret, without_paths, -1, 0, "...", 0, NULL);
-}
-
 char *recipe_flags_describe(const RecipeFlags *flags, const Repo *repo)
 {
 	GString *text = g_string_new("");
 	array_each (Setting, setting, flags->settings) {
 		g_autofree char *value =
-			setting->value ? without_private(setting->value, repo) : NULL;
+			setting->value ? redact_private(setting->value, repo) : NULL;
 		g_autofree char *word = value ? text_shell_word(value) : NULL;
 		if (setting->flag)
 			g_string_append_printf(text, "%s%s%s%s", text->len ? " " : "",

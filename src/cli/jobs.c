@@ -1,7 +1,5 @@
 #include "cli/cli.h"
 
-#include <string.h>
-
 #include "base/containers.h"
 #include "base/text.h"
 #include "cli/present.h"
@@ -19,13 +17,12 @@ static void print_jobs(Output *out, const GPtrArray *jobs)
 {
 	Table table = table_new("llrll");
 	ptr_array_each (const Job, job, jobs) {
-		const char *note = job->failure ? job->failure : job->status ? job->status : "";
 		table_cell(&table, STYLE_ID, "%s", job->id);
 		table_cell(&table, state_style(job->state), "%s", job_state_names[job->state]);
 		table_cell(&table, STYLE_DIM, "%s",
 			   job->seconds > 0 ? present_value(out, job->seconds, "s") : "");
 		table_cell(&table, STYLE_PLAIN, "%s", out_keep(out, job_describe(job)));
-		table_cell(&table, STYLE_DIM, "%.*s", (int)strcspn(note, "\n"), note);
+		table_cell(&table, STYLE_DIM, "%s", out_keep(out, job_news(job)));
 	}
 	out->paged = true;
 	out_table(out, "", &table);
@@ -76,15 +73,10 @@ bool cmd_cancel(Cli *cli, GError **error)
 {
 	if (!cli_parse(cli, &(Syntax){ .fewest = 1, .most = 1 }, error))
 		return false;
-	const Repo *repo = cli->session.repo;
-	g_autoptr(Job) job = queue_find_active(repo, cli->args[0], error);
-	if (!job)
-		return false;
-	queue_cancel(repo, job);
-	g_autoptr(Job) after = job_load(repo, job->id, error);
-	if (after)
-		cli_print_job(cli, after);
-	return after != NULL;
+	g_autoptr(Job) job = queue_cancel(cli->session.repo, cli->args[0], error);
+	if (job)
+		cli_print_job(cli, job);
+	return job != NULL;
 }
 
 bool cmd_retry(Cli *cli, GError **error)

@@ -31,7 +31,7 @@ static GPtrArray *list_range(Cli *cli, const char *range, const char *dots, GErr
 		return NULL;
 	}
 	if (commits)
-		cli_pin(cli, "--rev", range, text_intern("%s..%s", base, tip));
+		cli_pin_option(cli, "--rev", text_intern("%s..%s", base, tip));
 	return g_steal_pointer(&commits);
 }
 
@@ -44,7 +44,7 @@ static GPtrArray *list_one(Cli *cli, const char *revision, GError **error)
 		session_say(&cli->session, SAY_NOTICE,
 			    "measuring HEAD without your uncommitted changes; 'git crucible "
 			    "compare HEAD' measures those");
-	cli_pin(cli, "--rev", revision, commit);
+	cli_pin_option(cli, "--rev", commit);
 	GPtrArray *commits = g_ptr_array_new();
 	g_ptr_array_add(commits, (char *)commit);
 	return commits;

@@ -311,6 +311,12 @@ char *job_describe(const Job *job)
 	return g_string_free(text, FALSE);
 }
 
+char *job_news(const Job *job)
+{
+	const char *news = job->failure ? job->failure : job->status ? job->status : "";
+	return g_strndup(news, strcspn(news, "\n"));
+}
+
 char *job_follow_log(const Job *job, size_t *offset)
 {
 	g_autoptr(GMappedFile) file = g_mapped_file_new(job->log_path, FALSE, NULL);

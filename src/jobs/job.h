@@ -93,6 +93,10 @@ char *job_follow_log(const Job *job, size_t *offset);
 /* "bisect r7682dcf86c", or "build app at 06580582e4". The caller frees it. */
 char *job_describe(const Job *job);
 
+/* Why it failed, or else its status, on one line; or "". The caller frees it. */
+char *job_news(const Job *job);
+
+/* Adds the members that --json has. */
 void job_put(cJSON *object, const Job *job);
 
 /* Whether `name` has the form of a job's id. */

@@ -130,7 +130,7 @@ Job *queue_find_active(const Repo *repo, const char *name, GError **error)
 	return NULL;
 }
 
-void queue_cancel(const Repo *repo, const Job *job)
+static void stop(const Repo *repo, const Job *job)
 {
 	/* A worker stops the command whose ticket has gone. A second signal would cut its saving
 	 * short. */
@@ -147,6 +147,15 @@ void queue_cancel(const Repo *repo, const Job *job)
 		}
 		g_usleep(CANCEL_POLL_MICROSECONDS);
 	}
+}
+
+Job *queue_cancel(const Repo *repo, const char *name, GError **error)
+{
+	g_autoptr(Job) job = queue_find_active(repo, name, error);
+	if (!job)
+		return NULL;
+	stop(repo, job);
+	return job_load(repo, job->id, error);
 }
 
 Job *queue_retry(const Repo *repo, const char *id, GError **error)

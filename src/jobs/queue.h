@@ -47,8 +47,11 @@ bool queue_withdraw(const Repo *repo, const char *ticket);
 /* The running or queued command that a job's or a hunt's id stands for. */
 Job *queue_find_active(const Repo *repo, const char *name, GError **error);
 
-/* Stops such a command and all that it has started, and waits until it has saved its work. */
-void queue_cancel(const Repo *repo, const Job *job);
+/*
+ * Stops such a command and all that it has started, waits until it has saved its work, and gives
+ * its job as it then stands.
+ */
+Job *queue_cancel(const Repo *repo, const char *name, GError **error);
 
 /* Queues the command of a job that failed or was cancelled, or that made such a build. */
 Job *queue_retry(const Repo *repo, const char *id, GError **error);

@@ -1,9 +1,7 @@
 #include "tui/actions.h"
 
-#include <string.h>
-
 #include "base/limits.h"
-#include "measure/machine.h"
+#include "jobs/errand.h"
 
 static const char *const commands[REQUESTS] = {
 	[REQUEST_HUNT] = "bisect",   [REQUEST_RESOLVE] = "resolve", [REQUEST_REOPEN] = "reopen",
@@ -109,7 +107,7 @@ void action_ask(const Action *action, GString *line, int width)
 	g_string_append(line, choices->str);
 }
 
-static char **command_of(const Action *action)
+void action_run(Action *action, const Session *session)
 {
 	g_autoptr(GPtrArray) args = g_ptr_array_new();
 	g_ptr_array_add(args, (char *)commands[action->request]);
@@ -122,23 +120,11 @@ static char **command_of(const Action *action)
 	if (action->reason->len)
 		g_ptr_array_add(args, reason);
 	g_ptr_array_add(args, NULL);
-	return machine_own_command((const char *const *)args->pdata);
-}
-
-void action_run(Action *action, const Session *session)
-{
-	g_auto(GStrv) argv = command_of(action);
-	g_autoptr(GString) out = g_string_new(""), err = g_string_new("");
 	g_autoptr(GError) error = NULL;
-	Process process = { (const char *const *)argv, .out = sink_string(out),
-			    .err = sink_string(err), .kind = PROCESS_SHIELDED };
-	ProcessResult result;
-	if (!process_run(&process, &result, &error))
-		session_say(session, SAY_WARNING, "%s", error->message);
-	else if (result.exit_code)
-		session_say(session, SAY_WARNING, "%s",
-			    err->len ? g_strchomp(err->str) : "the command was killed");
+	g_autofree char *answer = errand_run((const char *const *)args->pdata, &error);
+	if (answer)
+		session_say(session, SAY_NOTICE, "%s", answer);
 	else
-		session_say(session, SAY_NOTICE, "%s", g_strchomp(out->str));
+		session_say(session, SAY_WARNING, "error: %s", error->message);
 	action_end(action);
 }

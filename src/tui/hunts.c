@@ -2,6 +2,7 @@
 #include "base/containers.h"
 #include "base/text.h"
 #include "jobs/journal.h"
+#include "jobs/quarry.h"
 #include "tui/page.h"
 #include "tui/phrases.h"
 
@@ -34,17 +35,12 @@ static bool load(Page *page, GError **error G_GNUC_UNUSED)
 	const Model *model = page->model;
 	release(page);
 	GArray *entries = ((HuntsPage *)page)->entries = array_new(Entry);
-	g_autoptr(GHashTable) recorded = string_table_new(NULL);
-	ptr_array_each (const HuntRecord, hunt, model->ledger->hunts) {
-		g_hash_table_add(recorded, (char *)hunt->id);
+	ptr_array_each (const HuntRecord, hunt, model->ledger->hunts)
 		g_array_append_val(entries, ((Entry){ hunt, model_hunt_job(model, hunt) }));
-	}
-	ptr_array_each (const Job, job, model->jobs) {
-		bool unrecorded = job->hunt ? !g_hash_table_contains(recorded, job->hunt)
-					    : job->command && g_str_equal(*job->command, "bisect");
-		if (unrecorded && (!job_is_over(job) || job->state == JOB_FAILED))
+	ptr_array_each (const Job, job, model->jobs)
+		if ((!job_is_over(job) || job->state == JOB_FAILED) &&
+		    job_is_unrecorded_hunt(job, model->ledger))
 			g_array_append_val(entries, ((Entry){ NULL, job }));
-	}
 	for (int active = 1; active >= 0; active--)
 		array_each (Entry, entry, entries)
 			if (is_active(entry) == active)

@@ -3,6 +3,7 @@
 #include "base/containers.h"
 #include "base/text.h"
 #include "git/objects.h"
+#include "jobs/quarry.h"
 #include "jobs/sharing.h"
 #include "tui/monitor.h"
 
@@ -175,32 +176,9 @@ const Job *model_hunt_job(const Model *model, const HuntRecord *hunt)
 	return NULL;
 }
 
-const char *job_quarry(const Job *job)
-{
-	for (char **arg = job->command; arg && g_str_equal(*job->command, "bisect") && *arg; arg++)
-		if (ledger_is_id(*arg))
-			return *arg;
-	return NULL;
-}
-
-static bool hunts(const Job *job, const Regression *member)
-{
-	ptr_array_each (const HuntRecord, hunt, member->hunts)
-		if (!g_strcmp0(job->hunt, hunt->id))
-			return true;
-	return job_quarry(job) && g_str_has_prefix(member->id, job_quarry(job));
-}
-
 const Job *model_hunter(const Model *model, const Regression *regression)
 {
-	ptr_array_each (const Job, job, model->jobs) {
-		if (job_is_over(job))
-			break;
-		ptr_array_each (const Regression, member, regression->lead->members)
-			if (hunts(job, member))
-				return job;
-	}
-	return NULL;
+	return jobs_find_hunter(model->jobs, regression);
 }
 
 const char *model_keep(Model *model, char *text)

@@ -53,9 +53,6 @@ const Job *model_job(const Model *model, const char *id);
 /* The command that is at work on the hunt, or else the last that was; or NULL. */
 const Job *model_hunt_job(const Model *model, const HuntRecord *hunt);
 
-/* The id of the regression that a job was told to hunt, or NULL. */
-const char *job_quarry(const Job *job);
-
 /* A running or queued command that hunts the regression's group, or NULL. */
 const Job *model_hunter(const Model *model, const Regression *regression);
 

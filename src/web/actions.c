@@ -4,26 +4,9 @@
 
 #include "git/history.h"
 #include "git/objects.h"
+#include "jobs/errand.h"
 #include "jobs/queue.h"
 #include "jobs/worker.h"
-#include "measure/machine.h"
-
-/* Runs a command of ours, so that a decision is checked and recorded just as it is there. */
-static cJSON *run_own(const char *const *command, GError **error)
-{
-	g_auto(GStrv) argv = machine_own_command(command);
-	g_autoptr(GString) out = g_string_new(""), said = g_string_new("");
-	Process process = { (const char *const *)argv, .out = sink_string(out),
-			    .err = sink_string(said), .kind = PROCESS_SHIELDED };
-	ProcessResult result;
-	if (!process_run(&process, &result, error))
-		return NULL;
-	cJSON *document = result.exit_code ? NULL : json_parse(out->str, out->len);
-	const char *why = strstr(g_strchomp(said->str), "error: ");
-	if (!document)
-		error_set(error, ERROR_INPUT, "%s", why ? why + strlen("error: ") : said->str);
-	return document;
-}
 
 static cJSON *decide(const Dashboard *dashboard, GHashTable *params, const char *command,
 		     const char *flag, GError **error)
@@ -31,9 +14,14 @@ static cJSON *decide(const Dashboard *dashboard, GHashTable *params, const char 
 	const Regression *regression =
 		ledger_find(dashboard->ledger, param(params, "id", "?"), error);
 	g_autofree char *reason = g_strconcat("--reason=", param(params, "reason", ""), NULL);
-	return regression
-		       ? run_own(GIT_ARGS(command, regression->id, "--json", reason, flag), error)
-		       : NULL;
+	g_autofree char *document =
+		regression ? errand_run(GIT_ARGS(command, regression->id, "--json", reason, flag),
+					error)
+			   : NULL;
+	cJSON *parsed = document ? json_parse(document, strlen(document)) : NULL;
+	if (document && !parsed)
+		error_set(error, ERROR_SYSTEM, "'git crucible %s' printed no JSON", command);
+	return parsed;
 }
 
 cJSON *action_resolve(Dashboard *dashboard, GHashTable *params, GError **error)
@@ -164,13 +152,8 @@ cJSON *action_compare(Dashboard *dashboard, GHashTable *params, GError **error)
 
 cJSON *action_cancel(Dashboard *dashboard, GHashTable *params, GError **error)
 {
-	const Repo *repo = dashboard->session->repo;
-	g_autoptr(Job) job = queue_find_active(repo, param(params, "id", ""), error);
-	if (!job)
-		return NULL;
-	queue_cancel(repo, job);
-	g_autoptr(Job) after = job_load(repo, job->id, error);
-	return after ? view_job_row(after) : NULL;
+	g_autoptr(Job) job = queue_cancel(dashboard->session->repo, param(params, "id", ""), error);
+	return job ? view_job_row(job) : NULL;
 }
 
 cJSON *action_retry(Dashboard *dashboard, GHashTable *params, GError **error)

@@ -159,3 +159,22 @@ job_is() {
 	json 'map(.command[1:] | join(" "))[]' "$(printf '%s\n' "$(id c0) $(id c1) --series app" \
 		"-- $(id c0) $(id c1)" "--json $(id c0) --series=app $(id c1)")"
 }
+
+@test "a job's revisions are pinned, and no other word that looks like one" {
+	levels 100 100
+	configure
+	git add .crucible && git commit -q --amend --no-edit && git tag -f c1
+	git branch app c0
+	# pinned WORDS EXPECTED
+	pinned() {
+		# shellcheck disable=SC2086 # several words
+		crucible 0 $1
+		crucible 0 jobs --json
+		json '.[0].command | join(" ")' "$2"
+	}
+	pinned 'compare --series app --json app c1' "compare --series app --json $(id c0) $(id c1)"
+	pinned 'compare -j1 c0 -- c1' "compare -j1 $(id c0) -- $(id c1)"
+	pinned 'compare -- c0' "compare -- $(id c0) $(id c1)"
+	pinned 'run --rev=c0 app' "run --rev=$(id c0) app"
+	pinned 'run -- app' "run --rev $(id c1) -- app"
+}
