@@ -34,7 +34,6 @@ const char *present_subject(Output *out, const Commit *commit)
 void present_culprit(Output *out, const Blame *blame, const Commit *commit, const char *unit,
 		     double whole)
 {
-	double share = (blame->after - blame->before) / whole;
 	out_text(out, STYLE_BOLD, "culprit ");
 	out_text(out, STYLE_ID, "%s", blame->commit);
 	out_blank(out);
@@ -42,17 +41,8 @@ void present_culprit(Output *out, const Blame *blame, const Commit *commit, cons
 		out_line(out, "  author   %s, %s", commit->author, commit->date);
 	out_line(out, "  subject  %s", present_subject(out, commit));
 	out_text(out, STYLE_PLAIN, "  change   ");
-	out_text(out, STYLE_BAD, "%s",
-		 isinf(blame->after) ? "its run hangs"
-				     : present_change(out, blame->before, blame->after, unit));
-	if (blame->margin > 0)
-		out_text(out, STYLE_PLAIN, " ± %s", present_value(out, blame->margin, unit));
-	if (share < 1.005 && !(blame->margin > 0))
-		out_text(out, STYLE_PLAIN, ", %.0f%% of the whole", 100 * share);
-	if (blame->confidence < 1)
-		out_text(out, STYLE_PLAIN, ", confidence %.1f%%",
-			 floor(1000 * blame->confidence) / 10);
-	out_blank(out);
+	out_text(out, STYLE_BAD, "%s", out_keep(out, blame_describe(blame, unit)));
+	out_line(out, "%s", out_keep(out, blame_qualify(blame, unit, whole)));
 	/* The culprit matters more than its diffstat, which a partial clone may be unable to give.
 	 */
 	g_autofree char *diffstat = *commit->id ? commit_diffstat(blame->commit, NULL) : NULL;
@@ -127,8 +117,7 @@ cJSON *assessment_document(const Assessment *assessment)
 
 const char *present_range(Output *out, const Move *move)
 {
-	return out_keep(
-		out, g_strdup_printf(SHORT_ID ".." SHORT_ID, move_after(move), move_until(move)));
+	return out_keep(out, move_describe_range(move));
 }
 
 static void add_shift(Output *out, Table *table, const Shift *shift, bool with_platform)

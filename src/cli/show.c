@@ -6,6 +6,7 @@
 #include "cli/present.h"
 #include "notes/rating.h"
 #include "view/reasons.h"
+#include "view/wording.h"
 
 /* What `commit` is to the lead's group, or NULL. */
 static const char *role_in(const Regression *lead, const char *commit)
@@ -118,8 +119,7 @@ static void print_commit(Output *out, const Commit *commit, const GPtrArray *mea
 	ptr_array_each (const Regression, lead, ledger->regressions)
 		if (role_in(lead, commit->id))
 			out_line(out, "  %s %s (%s): %s", role_in(lead, commit->id), lead->id,
-				 lead->decision.resolved ? "resolved" : "open",
-				 out_keep(out, move_describe(&lead->move)));
+				 regression_state(lead), out_keep(out, move_describe(&lead->move)));
 }
 
 static bool show_commit(Cli *cli, const char *id, GError **error)

@@ -5,13 +5,7 @@
 #include "cli/present.h"
 #include "jobs/journal.h"
 #include "view/reasons.h"
-
-static void print_end(Output *out, const RegressionView *view, const char *label, End end)
-{
-	out_line(out, "  %-10s %s at " SHORT_ID "  %s", label,
-		 present_value(out, end.value, view->regression->move.series.unit), end.commit,
-		 present_subject(out, commits_find(view->commits, end.commit)));
-}
+#include "view/wording.h"
 
 static void print_hunt(Cli *cli, const RegressionView *view)
 {
@@ -31,68 +25,22 @@ static void print_hunt(Cli *cli, const RegressionView *view)
 		out_line(out, "  recipe     %s", hunt->command);
 }
 
-static void print_member(Output *out, const Regression *member)
-{
-	const Move *move = &member->move;
-	Decision own = regression_own_decision(member);
-	out_line(out, "  same as    %s, " SHORT_ID ".." SHORT_ID ", %s%s%s", member->id,
-		 move->baseline.commit, move->detected.commit,
-		 present_change(out, move->baseline.value, move->detected.value, move->series.unit),
-		 own.resolved ? ", " : "", own.resolved ? own.how : "");
-}
-
-/* Why it counts, if today's values show it at the same commit; else NULL. */
-static char *find_reason(Cli *cli, const RegressionView *view)
-{
-	const Move *move = &view->regression->move;
-	const Config *config = view->range_known ? config_if_sound(&cli->session) : NULL;
-	g_autoptr(GArray) shifts =
-		config ? reasons_load(cli->session.store, config, move->detected.commit,
-				      (const char *[]){ move->series.name, NULL }, NULL)
-		       : NULL;
-	for (guint i = 0; shifts && i < shifts->len; i++) {
-		const Shift *shift = &array_data(Shift, shifts)[i];
-		if (series_comparable(&shift->move.series, &move->series) &&
-		    shift->movement.detection == DETECT_REGRESSION)
-			return shift_reason(shift);
-	}
-	return NULL;
-}
-
 static void print_facts(Cli *cli, const RegressionView *view)
 {
 	Output *out = &cli->out;
 	const Regression *regression = view->regression;
 	const Move *move = &regression->move;
-	const Decision *decision = &regression->lead->decision;
-	const char *unit = move->series.unit;
 	out_text(out, STYLE_BOLD, "regression %s  ", regression->id);
-	out_text(out, decision->resolved ? STYLE_GOOD : STYLE_BAD, "%s",
-		 decision->resolved ? "resolved" : "open");
+	out_text(out, regression->lead->decision.resolved ? STYLE_GOOD : STYLE_BAD, "%s",
+		 regression_state(regression));
 	out_blank(out);
-	out_line(out, "  series     %s on %s", move->series.name, move->series.platform);
-	print_end(out, view, "baseline", move->baseline);
-	print_end(out, view, "detected", move->detected);
-	out_line(out, "  change     %s",
-		 present_change(out, move->baseline.value, move->detected.value, unit));
-	out_line(out, "  threshold  %s, %s is better",
-		 out_keep(out, criterion_format_threshold(&move->criterion, unit)),
-		 direction_names[move->series.better]);
-	if (!isnan(move->criterion.limit))
-		out_line(out, "  limit      %s", present_value(out, move->criterion.limit, unit));
-	g_autofree char *reason = find_reason(cli, view);
-	if (reason)
-		out_line(out, "  reason     %s", reason);
-	if (move->after)
-		out_line(out, "  range      %s, since noise blurs where the step began",
-			 present_range(out, move));
-	ptr_array_each (const Regression, member, regression->lead->members)
-		if (member != regression)
-			print_member(out, member);
-	if (decision->who)
-		out_line(out, "  %-10s by %s on %.10s%s%s",
-			 decision->resolved ? decision->how : "reopened", decision->who,
-			 decision->when, *decision->why ? ": " : "", decision->why);
+	const Config *config = view->range_known ? config_if_sound(&cli->session) : NULL;
+	g_autofree char *reason = config ? move_reason(cli->session.store, config, move) : NULL;
+	g_autoptr(GArray) facts =
+		regression_facts(regression, commits_find(view->commits, move->baseline.commit),
+				 commits_find(view->commits, move->detected.commit), reason);
+	array_each (Fact, fact, facts)
+		out_line(out, "  %-10s %s", fact->label, fact->text);
 	print_hunt(cli, view);
 }
 
@@ -112,10 +60,7 @@ static void print_range(Output *out, const RegressionView *view)
 			   present_value(out, row->value, view->regression->move.series.unit));
 		table_cell(&table, styles[row->verdict], "%s",
 			   row->probed ? verdict_names[row->verdict] : "");
-		table_cell(&table, STYLE_BOLD, "%s",
-			   row->culprit   ? "culprit"
-			   : row->suspect ? "suspect"
-					  : "");
+		table_cell(&table, STYLE_BOLD, "%s", range_row_role(row));
 		table_cell(&table, STYLE_PLAIN, "%s",
 			   present_subject(out, commits_find(view->commits, row->commit)));
 	}

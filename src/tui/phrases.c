@@ -29,7 +29,7 @@ static const char *first_line(Model *model, const char *text)
 
 const char *phrase_job_news(Model *model, const Job *job)
 {
-	return first_line(model, job->failure ? job->failure : job->status);
+	return model_keep(model, job_news(job));
 }
 
 void cell_change(Model *model, GString *row, const Series *series, double before, double after)
@@ -64,23 +64,11 @@ void sheet_culprit(Sheet *sheet, Model *model, const Blame *blame, const char *u
 	const Commit *commit = model_commit(model, blame->commit);
 	sheet_field(sheet, "culprit", INK_BOLD, SHORT_ID "  %s", blame->commit,
 		    phrase_subject(model, commit));
-	g_autofree char *change = unit_format_change(blame->before, blame->after, unit);
-	g_autoptr(GString) text = g_string_new(isinf(blame->after) ? "its run hangs" : change);
-	if (blame->margin > 0)
-		g_string_append_printf(text, " ± %s", phrase_value(model, blame->margin, unit));
-	if (blame->confidence < 1)
-		g_string_append_printf(text, ", confidence %.1f%%",
-				       floor(1000 * blame->confidence) / 10);
+	g_autoptr(GString) text = g_string_new(model_keep(model, blame_describe(blame, unit)));
+	g_string_append(text, model_keep(model, blame_qualify(blame, unit, NAN)));
 	if (*commit->id)
 		g_string_append_printf(text, ", by %s on %s", commit->author, commit->date);
 	sheet_field(sheet, "", INK_PLAIN, "%s", text->str);
-}
-
-static void add_end(Sheet *sheet, Model *model, const char *label, End end, const char *unit)
-{
-	sheet_field(sheet, label, INK_PLAIN, "%s at " SHORT_ID "  %s",
-		    phrase_value(model, end.value, unit), end.commit,
-		    phrase_subject(model, model_commit(model, end.commit)));
 }
 
 static void add_hunt(Sheet *sheet, const Model *model, const Regression *regression)
@@ -100,26 +88,15 @@ static void add_hunt(Sheet *sheet, const Model *model, const Regression *regress
 
 void sheet_regression(Sheet *sheet, Model *model, const Regression *regression)
 {
+	static const Ink inks[] = {
+		[STRESS_NONE] = INK_PLAIN, [STRESS_SUBJECT] = INK_BOLD, [STRESS_BAD] = INK_BAD
+	};
 	const Move *move = &regression->move;
-	const Decision *decision = &regression->lead->decision;
-	const char *unit = move->series.unit;
-	g_autofree char *change =
-		unit_format_change(move->baseline.value, move->detected.value, unit);
-	g_autofree char *threshold = criterion_format_threshold(&move->criterion, unit);
-	sheet_field(sheet, "series", INK_BOLD, "%s on %s", move->series.name,
-		    move->series.platform);
-	add_end(sheet, model, "baseline", move->baseline, unit);
-	add_end(sheet, model, "detected", move->detected, unit);
-	sheet_field(sheet, "change", INK_BAD, "%s", change);
-	sheet_field(sheet, "threshold", INK_PLAIN, "%s, %s is better", threshold,
-		    direction_names[move->series.better]);
-	if (!isnan(move->criterion.limit))
-		sheet_field(sheet, "limit", INK_PLAIN, "%s",
-			    phrase_value(model, move->criterion.limit, unit));
-	if (decision->who)
-		sheet_field(sheet, decision->resolved ? decision->how : "reopened", INK_PLAIN,
-			    "by %s on %.10s%s%s", decision->who, decision->when,
-			    *decision->why ? ": " : "", decision->why);
+	g_autoptr(GArray) facts =
+		regression_facts(regression, model_commit(model, move->baseline.commit),
+				 model_commit(model, move->detected.commit), NULL);
+	array_each (Fact, fact, facts)
+		sheet_field(sheet, fact->label, inks[fact->stress], "%s", fact->text);
 	add_hunt(sheet, model, regression);
 }
 

@@ -4,6 +4,7 @@
 #include "jobs/journal.h"
 #include "tui/page.h"
 #include "tui/phrases.h"
+#include "view/wording.h"
 
 typedef struct {
 	Page page;
@@ -139,10 +140,7 @@ static void add_range(Sheet *sheet, Model *model, const RegressionView *view)
 			  phrase_value(model, range->value, view->regression->move.series.unit));
 		line_cell(row, verdict_ink(range->verdict), "%s",
 			  range->probed ? verdict_names[range->verdict] : "");
-		line_cell(row, INK_BOLD, "%s",
-			  range->culprit   ? "culprit"
-			  : range->suspect ? "suspect"
-					   : "");
+		line_cell(row, INK_BOLD, "%s", range_row_role(range));
 		line_cell(row, INK_PLAIN, "%s",
 			  phrase_subject(model, commits_find(view->commits, range->commit)));
 	}
@@ -154,13 +152,8 @@ static void add_facts(Sheet *sheet, Model *model, const Regression *regression, 
 	const Regression *lead = regression->lead;
 	g_ptr_array_set_size(sheet->lines, 0);
 	sheet_field(sheet, "state", lead->decision.resolved ? INK_GOOD : INK_BAD, "%s",
-		    lead->decision.resolved ? "resolved" : "open");
+		    regression_state(lead));
 	sheet_regression(sheet, model, regression);
-	ptr_array_each (const Regression, member, lead->members)
-		if (member != regression)
-			sheet_field(sheet, "same as", INK_PLAIN, "%s, " SHORT_ID ".." SHORT_ID,
-				    member->id, member->move.baseline.commit,
-				    member->move.detected.commit);
 	array_each (Blame, blame, lead->culprits) {
 		sheet_line(sheet);
 		sheet_culprit(sheet, model, blame, lead->move.series.unit);

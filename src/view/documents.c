@@ -1,7 +1,7 @@
 #include "view/documents.h"
 
 #include "base/containers.h"
-#include "view/reasons.h"
+#include "view/wording.h"
 
 cJSON *document_measurement(const char *commit, const Measurement *measurement)
 {
@@ -14,6 +14,20 @@ cJSON *document_measurement(const char *commit, const Measurement *measurement)
 		json_put_number(object, "margin", measurement->margin);
 		json_put_string(object, "anchor", measurement->anchor);
 	}
+	return object;
+}
+
+static cJSON *document_shift(const Shift *shift)
+{
+	cJSON *object = cJSON_CreateObject();
+	g_autofree char *reason = shift_reason(shift);
+	move_put(object, &shift->move);
+	json_put_string(object, "verdict", detection_names[shift->movement.detection]);
+	json_put_string(object, "ground", ground_names[shift->movement.ground]);
+	json_put_string(object, "reason", reason);
+	json_put_number(object, "noise", shift->movement.noise);
+	if (shift->regression)
+		json_put_string(object, "regression", shift->regression);
 	return object;
 }
 
@@ -95,7 +109,7 @@ cJSON *document_regression(const Regression *regression)
 	const HuntRecord *hunt = regression_group_hunt(regression);
 	cJSON *object = cJSON_CreateObject();
 	json_put_string(object, "id", regression->id);
-	json_put_string(object, "state", lead->decision.resolved ? "resolved" : "open");
+	json_put_string(object, "state", regression_state(regression));
 	move_put(object, move);
 	put_culprits(object, lead->culprits, move->detected.value - move->baseline.value,
 		     move->series.unit);
@@ -143,20 +157,6 @@ cJSON *document_hunt(const HuntRecord *hunt, double whole)
 	json_put_string(object, "job", hunt->job);
 	json_put_string(object, "command", hunt->command);
 	cost_put(object, &hunt->cost);
-	return object;
-}
-
-cJSON *document_shift(const Shift *shift)
-{
-	cJSON *object = cJSON_CreateObject();
-	g_autofree char *reason = shift_reason(shift);
-	move_put(object, &shift->move);
-	json_put_string(object, "verdict", detection_names[shift->movement.detection]);
-	json_put_string(object, "ground", ground_names[shift->movement.ground]);
-	json_put_string(object, "reason", reason);
-	json_put_number(object, "noise", shift->movement.noise);
-	if (shift->regression)
-		json_put_string(object, "regression", shift->regression);
 	return object;
 }
 

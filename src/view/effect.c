@@ -1,7 +1,5 @@
 #include "view/effect.h"
 
-#include <string.h>
-
 #include "base/containers.h"
 #include "notes/match.h"
 #include "stats/sequential.h"
@@ -106,11 +104,6 @@ static void judge(Effect *effect)
 	effect->remark = "the interval includes no change";
 }
 
-static const char *machine_of(const Measurement *measurement)
-{
-	return *measurement->cpu ? measurement->cpu : NULL;
-}
-
 bool effect_compare(Effect *effect, const Measurement *base, const Measurement *head,
 		    const Config *policy, Store *store, GError **error)
 {
@@ -127,7 +120,7 @@ bool effect_compare(Effect *effect, const Measurement *base, const Measurement *
 	if (!base || !head || effect->remark)
 		return true;
 	effect->exact = base->exact && head->exact;
-	effect->machine = machine_of(head);
+	effect->machine = measurement_machine(head);
 	effect->rating = !head->samples->len;
 	effect->margin = effect->exact ? 0 : hypot(own_margin(base, unit), own_margin(head, unit));
 	if (effect->rating && !narrow_by_games(effect, store, error))
@@ -155,15 +148,14 @@ void effect_weigh(Effect *effect, const Trend *earlier)
 	g_autoptr(GArray) values = array_new(Observation);
 	array_each (TrendPoint, point, earlier->points) {
 		Observation value = { measurement_in(point->measurement, unit),
-				      .machine = machine_of(point->measurement) };
+				      .machine = measurement_machine(point->measurement) };
 		g_array_prepend_val(values, value);
 	}
 	g_array_append_val(values,
 			   ((Observation){ move->detected.value, .machine = effect->machine }));
 	bool better = effect->outcome == OUTCOME_IMPROVED;
 	Course course = { better ? reversed(move->criterion) : move->criterion,
-			  array_data(Observation, values), (int)values->len,
-			  unit_converts(unit, "B") ? NOISE_UNLIKELY : NOISE_POSSIBLE };
+			  array_data(Observation, values), (int)values->len, noise_expected(unit) };
 	Movement movement = detect_at(&course, course.count - 1);
 	if (movement.detection == DETECT_SUSPECTED) {
 		effect->outcome = better ? OUTCOME_IMPROVED : OUTCOME_SUSPECTED;

@@ -39,6 +39,7 @@ typedef struct {
 	GArray *culprits;       /* Blamed */
 } Effect;
 
+/* It is unmeasured until effect_compare(). The two commits are borrowed. */
 Effect *effect_new(const Series *series, const char *base, const char *head);
 void effect_free(Effect *effect);
 
@@ -49,6 +50,7 @@ void effect_free(Effect *effect);
 bool effect_compare(Effect *effect, const Measurement *base, const Measurement *head,
 		    const Config *policy, Store *store, GError **error);
 
+/* Whether any of its `regressions` is open. */
 bool effect_has_open_record(const Effect *effect);
 
 /* Whether the outcome could be noise, so that effect_weigh() has a say. */

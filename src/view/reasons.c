@@ -90,6 +90,19 @@ GArray *reasons_load(Store *store, const Config *config, const char *commit,
 	return shifts;
 }
 
+char *move_reason(Store *store, const Config *config, const Move *move)
+{
+	g_autoptr(GArray) shifts = reasons_load(store, config, move->detected.commit,
+						(const char *[]){ move->series.name, NULL }, NULL);
+	if (!shifts)
+		return NULL;
+	array_each (Shift, shift, shifts)
+		if (series_comparable(&shift->move.series, &move->series) &&
+		    shift->movement.detection == DETECT_REGRESSION)
+			return shift_reason(shift);
+	return NULL;
+}
+
 bool shift_is_suspected(const Shift *shift)
 {
 	return shift->movement.detection == DETECT_SUSPECTED && !shift->regression;

@@ -19,6 +19,9 @@ char *shift_reason(const Shift *shift);
 GArray *reasons_load(Store *store, const Config *config, const char *commit,
 		     const char *const *names, GError **error);
 
+/* shift_reason() of a recorded move, if today's values show it at the same commit; else NULL. */
+char *move_reason(Store *store, const Config *config, const Move *move);
+
 /* Whether the shift may be a regression, and is not recorded as one. */
 bool shift_is_suspected(const Shift *shift);
 

@@ -5,7 +5,6 @@
 #include "base/containers.h"
 #include "notes/group.h"
 #include "notes/rating.h"
-#include "view/documents.h"
 
 /* How many commits under the base tell the noise of a series, and how far down they are sought. */
 #define EARLIER_COMMITS 20
@@ -23,11 +22,6 @@ typedef struct {
 	History *range;
 	GHashTable *by_series; /* Series to Effect */
 } Loading;
-
-static gboolean comparable_series(const void *a, const void *b)
-{
-	return series_comparable(a, b);
-}
 
 static Effect *add_effect(const Loading *loading, const Series *series, const Measurement *base,
 			  const Measurement *head, GError **error)
@@ -53,7 +47,7 @@ static GHashTable *index_latest(const GPtrArray *measurements, GEqualFunc equal)
 static bool pair_ends(const Loading *loading, const GPtrArray *bases, const GPtrArray *heads,
 		      GError **error)
 {
-	g_autoptr(GHashTable) comparable = index_latest(bases, comparable_series);
+	g_autoptr(GHashTable) comparable = index_latest(bases, series_key_comparable);
 	g_autoptr(GHashTable) any = index_latest(bases, series_key_same);
 	/* A recipe that both ends have goes before a later one that only the head has. */
 	for (GHashTable *const *index = (GHashTable *[]){ comparable, any, NULL }; *index;
@@ -189,7 +183,7 @@ static bool weigh_noise(const Loading *loading, GError **error)
 	return true;
 }
 
-/* The record that accounts for the whole move, wherever it was detected, or NULL. */
+/* `*known` gets the record that accounts for the whole move, wherever it was detected, or NULL. */
 static bool find_account(const Ledger *ledger, const Move *move, const Regression **known,
 			 GError **error)
 {
@@ -299,25 +293,25 @@ static void conclude(Review *review, const ReviewQuery *query)
 		review->gate = GATE_UNKNOWN;
 }
 
-/* The benchmarks of a report share its recipe, so if one of them is at the head, it was run there.
- */
+/* The benchmarks of a report share its recipe, and so this key. The caller frees it. */
+static char *report_key(const Series *series)
+{
+	return g_strconcat(series->recipe, series->platform, NULL);
+}
+
+/* If one benchmark of a report is at the head, the report was run there. */
 static void explain_absences(const Review *review)
 {
 	g_autoptr(GHashTable) run = string_table_owning(NULL);
-	for (int pass = 0; pass < 2; pass++) {
-		ptr_array_each (Effect, effect, review->effects) {
-			const Move *move = &effect->move;
-			if (!*move->series.recipe)
-				continue;
-			g_autofree char *key =
-				g_strconcat(move->series.recipe, move->series.platform, NULL);
-			if (!isnan(move->detected.value))
-				g_hash_table_add(run, g_steal_pointer(&key));
-			else if (pass && !isnan(move->baseline.value) &&
-				 g_hash_table_contains(run, key))
-				effect->remark =
-					"the head does not report it: it fails, or is gone";
-		}
+	ptr_array_each (const Effect, effect, review->effects)
+		if (*effect->move.series.recipe && !isnan(effect->move.detected.value))
+			g_hash_table_add(run, report_key(&effect->move.series));
+	ptr_array_each (Effect, effect, review->effects) {
+		const Move *move = &effect->move;
+		g_autofree char *key = report_key(&move->series);
+		if (isnan(move->detected.value) && !isnan(move->baseline.value) &&
+		    g_hash_table_contains(run, key))
+			effect->remark = "the head does not report it: it fails, or is gone";
 	}
 }
 
@@ -360,53 +354,4 @@ void review_free(Review *review)
 	ledger_free(review->ledger);
 	g_clear_pointer(&review->commits, g_hash_table_unref);
 	g_free(review);
-}
-
-static void put_culprit(cJSON *object, const Blamed *culprit)
-{
-	const Pin *pin = &culprit->pin;
-	blame_put(object, "commit", &culprit->blame);
-	json_put_string(object, "regression", culprit->regression->id);
-	json_put_string(object, "subject", culprit->commit->subject);
-	json_put_string(object, "author", culprit->commit->author);
-	json_put_string(object, "path", pin->path);
-	json_put_number(object, "line", pin->first ? (double)pin->first : NAN);
-	json_put_number(object, "end_line", pin->last ? (double)pin->last : NAN);
-}
-
-static void put_effect(cJSON *object, const Effect *effect)
-{
-	double before = effect->move.baseline.value, after = effect->move.detected.value;
-	series_put(object, &effect->move.series);
-	threshold_put(object, &effect->move.criterion, effect->move.series.unit);
-	json_put_string(object, "outcome", outcome_names[effect->outcome]);
-	json_put_string(object, "remark", effect->remark);
-	json_put_number(object, "base", before);
-	json_put_number(object, "head", after);
-	json_put_number(object, "change", after - before);
-	json_put_number(object, "relative", effect->rating ? NAN : relative_change(before, after));
-	json_put_number(object, "margin", effect->margin);
-	cJSON *regressions = json_put(object, "regressions", cJSON_CreateArray());
-	ptr_array_each (const Regression, lead, effect->regressions)
-		cJSON_AddItemToArray(regressions, document_regression(lead));
-	cJSON *culprits = json_put(object, "culprits", cJSON_CreateArray());
-	array_each (Blamed, culprit, effect->culprits)
-		put_culprit(json_append_object(culprits), culprit);
-}
-
-cJSON *review_document(const Review *review)
-{
-	cJSON *document = cJSON_CreateObject();
-	json_put_string(document, "base", review->base);
-	json_put_string(document, "head", review->head);
-	json_put_number(document, "commits", review->commit_count);
-	json_put_bool(document, "cut", review->cut);
-	json_put_string(document, "gate", gate_names[review->gate]);
-	cJSON *counts = json_put(document, "counts", cJSON_CreateObject());
-	for (int outcome = 0; outcome < OUTCOME_KINDS; outcome++)
-		json_put_number(counts, outcome_names[outcome], review->counts[outcome]);
-	cJSON *list = json_put(document, "series", cJSON_CreateArray());
-	ptr_array_each (const Effect, effect, review->effects)
-		put_effect(json_append_object(list), effect);
-	return document;
 }

@@ -41,6 +41,7 @@ typedef struct {
 	GHashTable *commits;
 } Review;
 
+/* Builds and records nothing. It fails only if git or the notes cannot be read. */
 Review *review_load(const Repo *repo, Store *store, const ReviewQuery *query, GError **error);
 void review_free(Review *review);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Review, review_free)

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "git/commit.h"
 #include "view/plot.h"
+#include "view/wording.h"
 
 enum { WIDTH = 800, HEIGHT = 320, LEFT = 92, RIGHT = 776, TOP = 96, BOTTOM = 282 };
 enum { COLUMNS = 340, LETTER_WIDTH = 7, MOST_DOTS_SHOWN = 60 };
@@ -91,11 +92,6 @@ static void add_grid(GString *svg, const Plot *plot)
 	}
 }
 
-static const char *state_of(const Landmark *landmark)
-{
-	return landmark->regression->decision.resolved ? "resolved" : "open";
-}
-
 static void add_regressions(GString *svg, const Plot *plot)
 {
 	array_each (Landmark, range, plot->ranges) {
@@ -103,12 +99,13 @@ static void add_regressions(GString *svg, const Plot *plot)
 		g_string_append_printf(
 			svg,
 			"<rect class=\"%s\" x=\"%.1f\" y=\"%d\" width=\"%.1f\" height=\"%d\"/>\n",
-			state_of(range), left, TOP, fmax(x_of(plot, range->to) - left, 3),
-			BOTTOM - TOP);
+			regression_state(range->regression), left, TOP,
+			fmax(x_of(plot, range->to) - left, 3), BOTTOM - TOP);
 	}
 	array_each (Landmark, culprit, plot->culprits)
 		g_string_append_printf(svg, "<path class=\"%s\" d=\"M%.1f %dl-6 -10h12z\"/>\n",
-				       state_of(culprit), x_of(plot, culprit->from), TOP);
+				       regression_state(culprit->regression),
+				       x_of(plot, culprit->from), TOP);
 }
 
 static void add_values(GString *svg, const Plot *plot)

@@ -58,8 +58,9 @@ GPtrArray *trends_split_to_show(const Measured *measured);
 /* The one that is comparable with `series`, now in its unit and judged by `criterion`; or NULL. */
 Trend *trends_find(const GPtrArray *trends, const Series *series, const Criterion *criterion);
 
-/* series_same(), for tables keyed by a Series. */
+/* series_same() and series_comparable(), for tables keyed by a Series. */
 gboolean series_key_same(const void *a, const void *b);
+gboolean series_key_comparable(const void *a, const void *b);
 
 /* By name, then platform, as strcmp() orders. */
 int series_order(const Series *a, const Series *b);
@@ -69,6 +70,10 @@ bool series_criterion(const Config *config, Series *series, Criterion *criterion
 
 /* The index of the commit's point, or -1. */
 int trend_point(const Trend *trend, const char *commit);
+
+/* What the detector is told of a value's machine, and of a series that is not known to be exact. */
+const char *measurement_machine(const Measurement *measurement);
+Noise noise_expected(const char *unit);
 
 /* The Moves of the regressions that were detected at the trend's points, without their values. */
 GArray *trend_recorded(const Trend *trend, Store *store, GError **error);

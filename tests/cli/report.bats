@@ -128,3 +128,15 @@ harness() {
 	crucible 0 resolve "${ids[@]}" --json
 	json 'map(.state)' '["resolved","resolved","resolved"]'
 }
+
+@test "a review judges bytes per operation as detection does, like any size" {
+	levels 1 1 1
+	local unit
+	for unit in B B/op; do
+		crucible 0 add "a/in-$unit" 100 --unit $unit --rev c0
+		crucible 0 add "a/in-$unit" 150 --unit $unit --rev c1
+		crucible 0 add "a/in-$unit" 100 --unit $unit
+	done
+	crucible 0 annotate c1..c2 --json
+	json '.series | map([.outcome, .remark])' '[["improved",null],["improved",null]]'
+}
