@@ -45,6 +45,13 @@ static bool wants_color(Repo *repo)
 	       g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 }
 
+bool output_has_color(Output *out)
+{
+	if (out->color < 0)
+		out->color = wants_color(out->repo);
+	return out->color;
+}
+
 static void write_out(Output *out)
 {
 	if (out->copy.take)
@@ -94,9 +101,7 @@ bool output_finish(Output *out, Repo *repo)
 
 static void append_styled(Output *out, Style style, const char *text)
 {
-	if (style && out->color < 0)
-		out->color = wants_color(out->repo);
-	if (style && out->color && *text)
+	if (style && *text && output_has_color(out))
 		g_string_append_printf(out->text, "\033[%sm%s\033[m", style_codes[style], text);
 	else
 		g_string_append(out->text, text);

@@ -22,6 +22,9 @@ typedef struct {
 void output_init(Output *out);
 void output_configure(Output *out, Repo *repo);
 
+/* As NO_COLOR, color.crucible, color.ui and the terminal decide. */
+bool output_has_color(Output *out);
+
 /* Prints what has gathered, unless it is waiting for the pager. */
 void output_flush(Output *out);
 

@@ -15,5 +15,5 @@ bool cmd_tui(Cli *cli, GError **error)
 		return error_fail(error, ERROR_INPUT,
 				  "the dashboard prints no JSON; 'log', 'regressions' and 'jobs' "
 				  "take --json");
-	return tui_run(&cli->session, all, error);
+	return tui_run(&cli->session, all, output_has_color(&cli->out), error);
 }

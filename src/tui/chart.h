@@ -27,6 +27,7 @@ void cell_mark(GString *row, const Point *point);
 
 /* In indices of the track's points, which are newest first. */
 typedef struct {
+	const Timeline *timeline;
 	const Track *track;
 	int newest, count; /* the stretch to draw */
 	int cursor;        /* or -1 */

@@ -9,7 +9,11 @@
 #define GAP 2
 #define LABEL_WIDTH 11
 #define TAB_STOP 8
-#define NARROWEST_SQUEEZED 16
+
+/* Columns are narrowed to the first for the last one's comfort, and to the second for its need. */
+#define SNUG_WIDTH 16
+#define NARROWEST_WIDTH 8
+#define NEEDED_BY_LAST 10
 
 static const char *stand_in(gunichar c)
 {
@@ -129,18 +133,30 @@ void columns_measure(Columns *columns, const char *row)
 	}
 }
 
-void columns_squeeze(Columns *columns, int width)
+/* Takes from the widest that give way, down to `least`, until the last column has `last`. */
+static void narrow(Columns *columns, int width, int last, int least)
 {
-	const char *flexible = strchr(columns->align, 'f');
-	if (!flexible)
-		return;
-	int excess = -width, *squeezed = &columns->widths[flexible - columns->align];
+	int excess = -width;
 	for (int i = 0; columns->align[i]; i++) {
 		int own = columns->widths[i];
-		excess += !columns->align[i + 1] ? MIN(own, width / 4) : own ? own + GAP : 0;
+		excess += !columns->align[i + 1] ? MIN(own, last) : own ? own + GAP : 0;
 	}
-	if (excess > 0 && *squeezed > NARROWEST_SQUEEZED)
-		*squeezed = MAX(*squeezed - excess, NARROWEST_SQUEEZED);
+	for (; excess > 0; excess--) {
+		int *widest = NULL;
+		for (int i = 0; columns->align[i]; i++)
+			if (strchr("fe", columns->align[i]) &&
+			    columns->widths[i] > (widest ? *widest : least))
+				widest = &columns->widths[i];
+		if (!widest)
+			return;
+		--*widest;
+	}
+}
+
+void columns_squeeze(Columns *columns, int width)
+{
+	narrow(columns, width, width / 4, SNUG_WIDTH);
+	narrow(columns, width, NEEDED_BY_LAST, NARROWEST_WIDTH);
 }
 
 void columns_add_row(const Columns *columns, GString *out, const char *row)
@@ -155,8 +171,9 @@ void columns_add_row(const Columns *columns, GString *out, const char *row)
 			owed = 0;
 		}
 		if (width > room) {
-			line_add_part(out, cells[i], 0, room / 2);
-			line_add_part(out, cells[i], width - (room - room / 2), room - room / 2);
+			int start = columns->align[i] == 'e' ? 0 : room / 2;
+			line_add_part(out, cells[i], 0, start);
+			line_add_part(out, cells[i], width - (room - start), room - start);
 		} else {
 			g_string_append(out, cells[i]);
 		}

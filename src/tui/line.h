@@ -34,7 +34,9 @@ void line_pad(GString *line, int width);
 
 /* The layout of lines that are rows of cells. Columns that are empty throughout take no room. */
 typedef struct {
-	/* For each column: 'l' or 'r'; or 'f', for the one that loses its middle if room is short.
+	/*
+	 * For each column: 'l' or 'r'; or, for one that gives way if room is short, 'f' to lose its
+	 * middle or 'e' to keep its end.
 	 */
 	const char *align;
 	int widths[MOST_COLUMNS];
@@ -43,7 +45,7 @@ typedef struct {
 /* Widens the columns to hold the row. */
 void columns_measure(Columns *columns, const char *row);
 
-/* Narrows the 'f' column, within reason, until `width` has a quarter left for the last one. */
+/* Narrows those that give way, within reason, so that `width` has room for the last column. */
 void columns_squeeze(Columns *columns, int width);
 
 /* Appends the row, laid out. */

@@ -86,7 +86,7 @@ static void add_hunt(Sheet *sheet, const Model *model, const Regression *regress
 		sheet_field(sheet, "hunt", INK_PLAIN, "none yet; b starts one");
 }
 
-void sheet_regression(Sheet *sheet, Model *model, const Regression *regression)
+void sheet_regression(Sheet *sheet, Model *model, const Regression *regression, const char *reason)
 {
 	static const Ink inks[] = {
 		[STRESS_NONE] = INK_PLAIN, [STRESS_SUBJECT] = INK_BOLD, [STRESS_BAD] = INK_BAD
@@ -94,7 +94,7 @@ void sheet_regression(Sheet *sheet, Model *model, const Regression *regression)
 	const Move *move = &regression->move;
 	g_autoptr(GArray) facts =
 		regression_facts(regression, model_commit(model, move->baseline.commit),
-				 model_commit(model, move->detected.commit), NULL);
+				 model_commit(model, move->detected.commit), reason);
 	array_each (Fact, fact, facts)
 		sheet_field(sheet, fact->label, inks[fact->stress], "%s", fact->text);
 	add_hunt(sheet, model, regression);

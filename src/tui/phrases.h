@@ -22,9 +22,9 @@ void cell_change(Model *model, GString *row, const Series *series, double before
 Ink verdict_ink(Verdict verdict);
 Ink job_ink(const Job *job);
 
-/* Add fields. */
+/* Add fields. `reason` is as for regression_facts(). */
 void sheet_culprit(Sheet *sheet, Model *model, const Blame *blame, const char *unit);
-void sheet_regression(Sheet *sheet, Model *model, const Regression *regression);
+void sheet_regression(Sheet *sheet, Model *model, const Regression *regression, const char *reason);
 void sheet_job(Sheet *sheet, Model *model, const Job *job);
 
 /* Adds as many of the hunt's probes as keep the sheet within `height` lines. */

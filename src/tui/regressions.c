@@ -4,6 +4,7 @@
 #include "jobs/journal.h"
 #include "tui/page.h"
 #include "tui/phrases.h"
+#include "view/reasons.h"
 #include "view/wording.h"
 
 typedef struct {
@@ -83,7 +84,7 @@ static void regression_details(const Page *page, const void *item, Box box)
 {
 	const Regression *lead = item;
 	g_auto(Sheet) sheet = sheet_new(box.width);
-	sheet_regression(&sheet, page->model, lead);
+	sheet_regression(&sheet, page->model, lead, NULL);
 	array_each (Blame, blame, lead->culprits)
 		sheet_culprit(&sheet, page->model, blame, lead->move.series.unit);
 	const HuntRecord *hunt = regression_group_hunt(lead);
@@ -110,7 +111,7 @@ Page *regressions_page(Model *model)
 		load_list,
 		regression_target,
 		.hints = hints,
-		.align = "llflrl",
+		.align = "llffrl",
 		.heading = "ID\tSTATE\tSERIES\tPLATFORM\tCHANGE\tCULPRIT",
 		.enter = REQUEST_REGRESSION,
 		.list_share = 50,
@@ -147,17 +148,22 @@ static void add_range(Sheet *sheet, Model *model, const RegressionView *view)
 	sheet_align(sheet, first, "lrlll");
 }
 
-static void add_facts(Sheet *sheet, Model *model, const Regression *regression, bool diffstats)
+static void add_facts(Sheet *sheet, Model *model, const RegressionView *view, bool whole)
 {
-	const Regression *lead = regression->lead;
+	const Session *session = model->session;
+	const Regression *regression = view->regression, *lead = regression->lead;
+	g_autofree char *reason =
+		whole && view->range_known && session->config
+			? move_reason(session->store, session->config, &regression->move)
+			: NULL;
 	g_ptr_array_set_size(sheet->lines, 0);
 	sheet_field(sheet, "state", lead->decision.resolved ? INK_GOOD : INK_BAD, "%s",
 		    regression_state(lead));
-	sheet_regression(sheet, model, regression);
+	sheet_regression(sheet, model, regression, reason);
 	array_each (Blame, blame, lead->culprits) {
 		sheet_line(sheet);
 		sheet_culprit(sheet, model, blame, lead->move.series.unit);
-		g_autofree char *diffstat = diffstats ? commit_diffstat(blame->commit, NULL) : NULL;
+		g_autofree char *diffstat = whole ? commit_diffstat(blame->commit, NULL) : NULL;
 		sheet_output(sheet, diffstat);
 	}
 }
@@ -172,9 +178,9 @@ static bool load_one(Page *page, GError **error)
 		return false;
 	((RegressionPage *)page)->regression = regression;
 	/* The first time only asks for the commits that the facts name. */
-	add_facts(&page->sheet, model, regression, false);
+	add_facts(&page->sheet, model, view, false);
 	model_describe(model);
-	add_facts(&page->sheet, model, regression, true);
+	add_facts(&page->sheet, model, view, true);
 	add_range(&page->sheet, model, view);
 	return true;
 }

@@ -52,8 +52,7 @@ static void catch_signals(void)
 
 static void choose_colors(void)
 {
-	const char *refusal = g_getenv("NO_COLOR");
-	if ((refusal && *refusal) || !has_colors())
+	if (!has_colors())
 		return;
 	start_color();
 	short background = use_default_colors() == OK ? -1 : COLOR_BLACK;
@@ -88,7 +87,7 @@ static void suspend(void)
 	refresh();
 }
 
-bool terminal_open(GError **error)
+bool terminal_open(bool color, GError **error)
 {
 	if (!isatty(STDOUT_FILENO) || tcgetattr(STDIN_FILENO, &terminal.modes))
 		return error_fail(
@@ -109,7 +108,8 @@ bool terminal_open(GError **error)
 				  name ? name : "");
 	}
 	catch_signals();
-	choose_colors();
+	if (color)
+		choose_colors();
 	cbreak();
 	noecho();
 	curs_set(0);

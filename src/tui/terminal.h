@@ -32,7 +32,7 @@ typedef struct {
 } Box;
 
 /* Takes over the terminal. It is given back by terminal_close(), or by any signal that ends us. */
-bool terminal_open(GError **error);
+bool terminal_open(bool color, GError **error);
 void terminal_close(void);
 
 /* The next key; PRESS_NONE if `fd` turns readable first or `seconds` pass. Both may be negative. */

@@ -161,7 +161,9 @@ static void draw_captioned(const Chart *chart, Model *model, Box box)
 static void track_details(const Page *page, const void *item, Box box)
 {
 	const Track *track = item;
-	draw_captioned(&(Chart){ track, 0, (int)track->points->len, -1 }, page->model, box);
+	Chart chart = { ((const TimelinePage *)page)->timeline, track, 0, (int)track->points->len,
+			-1 };
+	draw_captioned(&chart, page->model, box);
 }
 
 Page *overview_page(Model *model)
@@ -175,7 +177,7 @@ Page *overview_page(Model *model)
 		handle_more,
 		release,
 		hints,
-		.align = "fllrrl",
+		.align = "fferrl",
 		.heading = "SERIES\tPLATFORM\tTREND\tLATEST\tCHANGE\tSTATE",
 		.enter = REQUEST_SERIES,
 		.list_share = 45,
@@ -243,7 +245,8 @@ static void point_details(const Page *page, const void *item, Box box)
 			 model_keep(page->model, shift_reason(point->shift)));
 	int all = (int)own->track->points->len, count = MAX(all >> own->zoom, 1);
 	int cursor = (int)(point - array_data(Point, own->track->points));
-	Chart chart = { own->track, CLAMP(cursor - count / 2, 0, all - count), count, cursor };
+	Chart chart = { own->timeline, own->track, CLAMP(cursor - count / 2, 0, all - count), count,
+			cursor };
 	draw_captioned(&chart, page->model, box_take(&box, box.height - 1));
 	box_draw_sheet(&box, &sheet, 0, 0);
 }

@@ -356,7 +356,7 @@ static void run(Tui *tui)
 	action_end(&tui->action);
 }
 
-bool tui_run(Session *session, bool all, GError **error)
+bool tui_run(Session *session, bool all, bool color, GError **error)
 {
 	Tui tui = { 0 };
 	const Session before = *session;
@@ -366,7 +366,7 @@ bool tui_run(Session *session, bool all, GError **error)
 	unsigned changed = 0;
 	bool ready = monitor_open(&tui.monitor, session->repo, error) &&
 		     model_refresh(&tui.model, STIR_REFS | STIR_JOBS, &changed, error) &&
-		     terminal_open(error);
+		     terminal_open(color, error);
 	if (ready) {
 		run(&tui);
 		terminal_close();

@@ -5,6 +5,6 @@
 #include "jobs/session.h"
 
 /* Runs until the user quits. With `all`, it begins by showing every branch and build. */
-bool tui_run(Session *session, bool all, GError **error);
+bool tui_run(Session *session, bool all, bool color, GError **error);
 
 #endif

@@ -83,6 +83,43 @@ GArray *plot_dots(const Track *track, Frame frame)
 	return dots;
 }
 
+GArray *plot_strokes(const Timeline *timeline, const GArray *dots)
+{
+	const History *history = timeline->measured->history;
+	const Dot *all = array_data(Dot, dots);
+	g_autofree bool *drawn = g_new0(bool, history->graph->count);
+	g_autofree guint *indices = g_new(guint, history->graph->count);
+	for (guint i = 0; i < dots->len; i++) {
+		int node = history_node(history, all[i].point->commit);
+		drawn[node] = true;
+		indices[node] = i;
+	}
+	g_autofree int *closest = graph_closest_marked(history->graph, drawn);
+	GArray *strokes = array_new(Stroke);
+	for (guint i = 0; i < dots->len; i++) {
+		int ancestor = closest[history_node(history, all[i].point->commit)];
+		guint origin =
+			ancestor == NO_NODE || all[i].point->recipe_changed ? i : indices[ancestor];
+		if (origin + 1 == i)
+			array_data(Stroke, strokes)[strokes->len - 1].last = i;
+		else
+			g_array_append_val(strokes, ((Stroke){ origin, i, i }));
+	}
+	return strokes;
+}
+
+guint stroke_length(const Stroke *stroke)
+{
+	return (stroke->origin != stroke->first) + stroke->last - stroke->first + 1;
+}
+
+const Dot *stroke_dot(const Stroke *stroke, const GArray *dots, guint index)
+{
+	return &array_data(
+		Dot,
+		dots)[index ? stroke->last + 1 + index - stroke_length(stroke) : stroke->origin];
+}
+
 /* 1, 2 or 5 times a power of ten. */
 static double round_step(double least)
 {
@@ -118,9 +155,9 @@ static GArray *choose_ticks(const GArray *dots, const char *unit)
 	return ticks;
 }
 
-/* NaN if the commit is not in the history. */
-static double place_of(const History *history, const Track *track, const char *commit)
+double plot_place(const Timeline *timeline, const Track *track, const char *commit)
 {
+	const History *history = timeline->measured->history;
 	int node = history_node(history, commit);
 	if (node == NO_NODE)
 		return NAN;
@@ -147,15 +184,15 @@ static void add_landmark(const Plot *plot, GArray *list, Landmark landmark)
 	g_array_append_val(list, landmark);
 }
 
-static void add_regression(const Plot *plot, const History *history, const Regression *member)
+static void add_regression(const Plot *plot, const Timeline *timeline, const Regression *member)
 {
 	const Move *move = &member->move;
 	add_landmark(plot, plot->ranges,
-		     (Landmark){ place_of(history, plot->track, move_after(move)),
-				 place_of(history, plot->track, move_until(move)),
+		     (Landmark){ plot_place(timeline, plot->track, move_after(move)),
+				 plot_place(timeline, plot->track, move_until(move)),
 				 move->detected.commit, .regression = member->lead });
 	array_each (Blame, blame, member->culprits) {
-		double place = place_of(history, plot->track, blame->commit);
+		double place = plot_place(timeline, plot->track, blame->commit);
 		add_landmark(plot, plot->culprits,
 			     (Landmark){ place, place, blame->commit, .regression = member->lead });
 	}
@@ -166,13 +203,13 @@ static int by_place(const void *a, const void *b)
 	return compare_doubles(&((const Landmark *)a)->from, &((const Landmark *)b)->from);
 }
 
-static void add_tags(const Plot *plot, const History *history, GHashTable *tagged)
+static void add_tags(const Plot *plot, const Timeline *timeline, GHashTable *tagged)
 {
 	GHashTableIter each;
 	void *commit, *name;
 	for (g_hash_table_iter_init(&each, tagged);
 	     g_hash_table_iter_next(&each, &commit, &name);) {
-		double place = place_of(history, plot->track, commit);
+		double place = plot_place(timeline, plot->track, commit);
 		add_landmark(plot, plot->tags, (Landmark){ place, place, commit, name });
 	}
 	g_array_sort(plot->tags, by_place);
@@ -180,20 +217,20 @@ static void add_tags(const Plot *plot, const History *history, GHashTable *tagge
 
 Plot *plot_new(const Timeline *timeline, const Track *track, Frame frame, GHashTable *tagged)
 {
-	const History *history = timeline->measured->history;
 	GArray *dots = plot_dots(track, frame);
 	Plot *plot = g_new(Plot, 1);
 	*plot = (Plot){ .track = track,
 			.frame = fit_frame(track, frame),
 			.dots = dots,
+			.strokes = plot_strokes(timeline, dots),
 			.ticks = choose_ticks(dots, track->series.unit),
 			.ranges = array_new(Landmark),
 			.culprits = array_new(Landmark),
 			.tags = array_new(Landmark) };
 	ptr_array_each (const Regression, member, timeline->ledger->all)
 		if (series_same(&member->move.series, &track->series))
-			add_regression(plot, history, member);
-	add_tags(plot, history, tagged);
+			add_regression(plot, timeline, member);
+	add_tags(plot, timeline, tagged);
 	return plot;
 }
 
@@ -202,6 +239,7 @@ void plot_free(Plot *plot)
 	if (!plot)
 		return;
 	g_array_unref(plot->dots);
+	g_array_unref(plot->strokes);
 	array_each (Tick, tick, plot->ticks)
 		g_free(tick->label);
 	g_array_unref(plot->ticks);

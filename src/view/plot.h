@@ -19,6 +19,12 @@ typedef struct {
 	double low, high; /* a rating's 95% interval, or what holds 80% of the samples */
 } Dot;
 
+/* A line from the dot `origin`, through those from `first` to `last`. All three are indices. */
+typedef struct {
+	guint origin; /* `first`, if the line continues no other */
+	guint first, last;
+} Stroke;
+
 /* What lies on a commit, or on a range. A commit without a value lies between two places. */
 typedef struct {
 	double from, to;
@@ -36,6 +42,7 @@ typedef struct {
 	const Track *track;
 	Frame frame;                      /* cut down to the track */
 	GArray *dots;                     /* Dot, oldest first */
+	GArray *strokes;                  /* Stroke */
 	GArray *ticks;                    /* Tick, rising: at least two, which span every dot */
 	GArray *ranges, *culprits, *tags; /* Landmark */
 } Plot;
@@ -45,6 +52,19 @@ typedef struct {
  * every move that has a mark. Points in another kind of unit than the track's are left out.
  */
 GArray *plot_dots(const Track *track, Frame frame);
+
+/*
+ * The Strokes that join each dot to its closest ancestor among them, unless its recipe has changed.
+ * Every dot is in one.
+ */
+GArray *plot_strokes(const Timeline *timeline, const GArray *dots);
+
+/* How many dots it passes through, and one of them. */
+guint stroke_length(const Stroke *stroke);
+const Dot *stroke_dot(const Stroke *stroke, const GArray *dots, guint index);
+
+/* NaN if the timeline does not reach the commit; between two places if it has no value. */
+double plot_place(const Timeline *timeline, const Track *track, const char *commit);
 
 /* Borrows from its arguments. `tagged` is as from commits_tagged(). */
 Plot *plot_new(const Timeline *timeline, const Track *track, Frame frame, GHashTable *tagged);

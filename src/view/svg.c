@@ -16,7 +16,8 @@ static const char style[] =
 	".title{font-size:16px;font-weight:600;fill:#161a22}.end{text-anchor:end}"
 	".middle{text-anchor:middle}.paper{fill:#fff;stroke:#e1e4ea}.grid{stroke:#e1e4ea}"
 	".tag{stroke:#8a93a3;stroke-dasharray:2 4}.band{fill:#3b5bdb;opacity:.16}"
-	".line{fill:none;stroke:#3b5bdb;stroke-width:1.75;stroke-linejoin:round}.dot{fill:#3b5bdb}"
+	".line{fill:none;stroke:#3b5bdb;stroke-width:1.75;stroke-linejoin:round;"
+	"stroke-linecap:round}.dot{fill:#3b5bdb}"
 	".open{fill:#d6332b}.resolved{fill:#8a93a3}rect.open,rect.resolved{opacity:.14}"
 	"@media(prefers-color-scheme:dark){text{fill:#9aa4b5}.title{fill:#e9ecf2}"
 	".paper{fill:#151922;stroke:#2a303d}.grid{stroke:#2a303d}.line{stroke:#86a1ff}"
@@ -108,21 +109,42 @@ static void add_regressions(GString *svg, const Plot *plot)
 				       x_of(plot, culprit->from), TOP);
 }
 
+static void add_vertex(GString *svg, const Plot *plot, bool first, const Dot *dot, double value)
+{
+	g_string_append_printf(svg, "%c%.1f %.1f", first ? 'M' : 'L', x_of(plot, dot->place),
+			       y_of(plot, value));
+}
+
+static void add_band(GString *svg, const Plot *plot, const Stroke *stroke)
+{
+	guint count = stroke_length(stroke);
+	for (guint i = 0; i < 2 * count; i++) {
+		const Dot *dot = stroke_dot(stroke, plot->dots, i < count ? i : 2 * count - 1 - i);
+		add_vertex(svg, plot, !i, dot, i < count ? dot->high : dot->low);
+	}
+}
+
+static void add_line(GString *svg, const Plot *plot, const Stroke *stroke)
+{
+	for (guint i = 0; i < stroke_length(stroke); i++) {
+		const Dot *dot = stroke_dot(stroke, plot->dots, i);
+		add_vertex(svg, plot, !i, dot, dot->value);
+	}
+	/* With its round cap, a line of no length shows as a spot. */
+	if (stroke_length(stroke) == 1)
+		g_string_append(svg, "h0");
+}
+
 static void add_values(GString *svg, const Plot *plot)
 {
 	const Dot *dots = array_data(Dot, plot->dots);
 	guint count = plot->dots->len;
 	g_string_append(svg, "<path class=\"band\" d=\"");
-	for (guint i = 0; i < 2 * count; i++) {
-		const Dot *dot = &dots[i < count ? i : 2 * count - 1 - i];
-		g_string_append_printf(svg, "%c%.1f %.1f", i ? 'L' : 'M', x_of(plot, dot->place),
-				       y_of(plot, i < count ? dot->high : dot->low));
-	}
+	array_each (Stroke, stroke, plot->strokes)
+		add_band(svg, plot, stroke);
 	g_string_append(svg, "\"/>\n<path class=\"line\" d=\"");
-	for (guint i = 0; i < count; i++)
-		g_string_append_printf(svg, "%c%.1f %.1f",
-				       i && !dots[i].point->recipe_changed ? 'L' : 'M',
-				       x_of(plot, dots[i].place), y_of(plot, dots[i].value));
+	array_each (Stroke, stroke, plot->strokes)
+		add_line(svg, plot, stroke);
 	g_string_append(svg, "\"/>\n");
 	for (guint i = count > MOST_DOTS_SHOWN ? count - 1 : 0; i < count; i++)
 		g_string_append_printf(svg,

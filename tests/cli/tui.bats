@@ -166,9 +166,47 @@ values() {
 	press BSpace
 	shows "> $(short c40)" ' 160/200 '
 	press N N Enter
-	shows 'app/size › r[0-9a-f]+ ' '^detected +300 B'
+	shows 'app/size › r[0-9a-f]+ ' '^detected +300 B' '^reason +\+200 B .* counts: it reaches'
 	press s
 	shows 'Timeline › app/size ─'
+	quit
+}
+
+@test "at 80 columns, two platforms leave room for the state" {
+	levels 20x1
+	# shellcheck disable=SC2046 # one word for each value
+	values bench/a-name-of-some-length $(yes 100000 | head -n 19) 171100
+	git -c crucible.platform=linux-x86_64-gcc-13-with-lto crucible add app/size 1
+	dashboard
+	shows 'PLATFORM .* STATE$' '^> bench/.* ▁+█ +167.1 KiB +\+71.1% +regressed$'
+	press 2
+	shows '^> .* not hunted$'
+	quit
+}
+
+@test "a chart of every branch does not join their tips" {
+	levels 1
+	local tip
+	for tip in 1 2; do
+		git branch "tip$tip" "$(git commit-tree -p c0 -m $tip 'c0^{tree}')"
+		crucible 0 add a/b $tip --rev "tip$tip"
+	done
+	dashboard
+	press a
+	shows '2 values' '^ +2 ┤ *[^ ]$' '^ +1 ┤ *[^ ]$' '!│.*[^ ]'
+	quit
+}
+
+@test "color.ui turns colour off, and color.crucible has the last word" {
+	levels 1
+	git config color.ui never
+	dashboard
+	lacks "$(terminal capture-pane -pe)" $'\e[36m'
+	terminal kill-session
+	rm "$T/tmux"
+	git config color.crucible auto
+	dashboard
+	[[ $(terminal capture-pane -pe) == *$'\e[36m'* ]]
 	quit
 }
 
