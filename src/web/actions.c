@@ -5,6 +5,7 @@
 #include "git/history.h"
 #include "git/objects.h"
 #include "jobs/errand.h"
+#include "jobs/quarry.h"
 #include "jobs/queue.h"
 #include "jobs/worker.h"
 
@@ -114,7 +115,8 @@ static cJSON *hunt_regression(const Dashboard *dashboard, const char *id, GError
 			  regression->id, regression->move.series.platform, regression->id);
 		return NULL;
 	}
-	g_autoptr(Job) active = dashboard_active_job(dashboard, regression->id);
+	g_autoptr(GPtrArray) jobs = dashboard_jobs(dashboard);
+	const Job *active = jobs_find_hunter(jobs, regression);
 	return active ? view_job_row(active)
 		      : start(dashboard, GIT_ARGS("bisect", regression->id), PRIORITY_HUNT, error);
 }

@@ -10,7 +10,7 @@ typedef cJSON *View(Dashboard *dashboard, GHashTable *params, GError **error);
 
 /* views_series.c */
 View view_overview; /* branch */
-View view_series;   /* name, platform, branch, depth, from, to */
+View view_series;   /* name, platform, branch, depth; and the commits `from` and `to` */
 
 #define CHART_COLUMNS 600
 
@@ -32,6 +32,13 @@ View view_hunt; /* id */
 
 /* With its range and, if it is under way here, its job. Either of the two may be NULL. */
 cJSON *view_hunt_whole(const Dashboard *dashboard, const HuntRecord *hunt, const Job *job);
+
+/*
+ * Adds "unstarted": the latest queued jobs that failed before their hunt began, unless it has been
+ * asked for again or its regression resolved. With `regression`, only its own.
+ */
+void unstarted_put(cJSON *object, const Dashboard *dashboard, const GPtrArray *jobs,
+		   const Regression *regression);
 
 /* views_jobs.c */
 View view_state;

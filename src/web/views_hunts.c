@@ -3,9 +3,11 @@
 #include <string.h>
 
 #include "base/containers.h"
+#include "jobs/quarry.h"
 #include "view/documents.h"
 
 #define PAST_HUNTS 200
+#define UNSTARTED_HUNTS 5
 
 static const HuntRecord *find_hunt(const Dashboard *dashboard, const char *id)
 {
@@ -120,6 +122,34 @@ static void put_past(cJSON *object, const Dashboard *dashboard, GHashTable *acti
 	}
 }
 
+static bool is_superseded(const Dashboard *dashboard, const GPtrArray *jobs, const Job *failed)
+{
+	const char *id = job_quarry(failed);
+	const Regression *regression = id ? ledger_find(dashboard->ledger, id, NULL) : NULL;
+	if (regression && regression->lead->decision.resolved)
+		return true;
+	for (Job **later = (Job **)jobs->pdata; *later != failed; later++)
+		if (regression ? job_hunts(*later, regression)
+			       : (*later)->command &&
+					 g_strv_equal((const char *const *)(*later)->command,
+						      (const char *const *)failed->command))
+			return true;
+	return false;
+}
+
+void unstarted_put(cJSON *object, const Dashboard *dashboard, const GPtrArray *jobs,
+		   const Regression *regression)
+{
+	cJSON *list = json_put(object, "unstarted", cJSON_CreateArray());
+	ptr_array_each (const Job, job, jobs)
+		if (job->state == JOB_FAILED && job->ticket && job->command &&
+		    cJSON_GetArraySize(list) < UNSTARTED_HUNTS &&
+		    (!regression || job_hunts(job, regression)) &&
+		    job_is_unrecorded_hunt(job, dashboard->ledger) &&
+		    !is_superseded(dashboard, jobs, job))
+			cJSON_AddItemToArray(list, view_job_row(job));
+}
+
 cJSON *view_hunts(Dashboard *dashboard, GHashTable *params G_GNUC_UNUSED,
 		  GError **error G_GNUC_UNUSED)
 {
@@ -134,6 +164,7 @@ cJSON *view_hunts(Dashboard *dashboard, GHashTable *params G_GNUC_UNUSED,
 		if (job->hunt)
 			g_hash_table_add(shown, job->hunt);
 	}
+	unstarted_put(object, dashboard, jobs, NULL);
 	put_past(object, dashboard, shown);
 	return object;
 }

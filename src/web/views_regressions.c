@@ -1,6 +1,7 @@
 #include "web/views.h"
 
 #include "base/containers.h"
+#include "jobs/quarry.h"
 #include "view/documents.h"
 #include "web/captions.h"
 
@@ -18,6 +19,18 @@ cJSON *view_regression_row(const Regression *regression)
 	return with_change(document_regression(regression), &regression->move);
 }
 
+/* Whether to offer a hunt. action_hunt() accepts all that are offered. */
+static void put_huntable(cJSON *object, const Dashboard *dashboard, const GPtrArray *jobs,
+			 const Regression *regression)
+{
+	const Series *series = &regression->move.series;
+	json_put_bool(object, "huntable",
+		      !regression->lead->culprits->len &&
+			      dashboard_summary(dashboard, series->name) &&
+			      dashboard_is_here(dashboard, series) &&
+			      !jobs_find_hunter(jobs, regression));
+}
+
 cJSON *view_regressions(Dashboard *dashboard, GHashTable *params, GError **error)
 {
 	g_autoptr(GPtrArray) leads =
@@ -28,8 +41,12 @@ cJSON *view_regressions(Dashboard *dashboard, GHashTable *params, GError **error
 		return NULL;
 	cJSON *object = cJSON_CreateObject();
 	cJSON *list = json_put(object, "regressions", cJSON_CreateArray());
-	ptr_array_each (const Regression, lead, leads)
-		cJSON_AddItemToArray(list, view_regression_row(lead));
+	g_autoptr(GPtrArray) jobs = dashboard_jobs(dashboard);
+	ptr_array_each (const Regression, lead, leads) {
+		cJSON *row = view_regression_row(lead);
+		put_huntable(row, dashboard, jobs, lead);
+		cJSON_AddItemToArray(list, row);
+	}
 	json_put_number(object, "elsewhere", dashboard->ledger->regressions->len - leads->len);
 	return object;
 }
@@ -61,9 +78,10 @@ cJSON *view_regression(Dashboard *dashboard, GHashTable *params, GError **error)
 	json_put_bool(object, "measurable",
 		      dashboard_summary(dashboard, regression->move.series.name));
 	json_put_bool(object, "here", dashboard_is_here(dashboard, &regression->move.series));
-	g_autoptr(Job) job = dashboard_active_job(dashboard, regression->id);
-	if (!job && view->hunt)
-		job = dashboard_active_job(dashboard, view->hunt->id);
+	g_autoptr(GPtrArray) jobs = dashboard_jobs(dashboard);
+	put_huntable(object, dashboard, jobs, regression);
+	unstarted_put(object, dashboard, jobs, regression);
+	const Job *job = jobs_find_hunter(jobs, regression);
 	if (job || view->hunt)
 		json_put(object, "search", view_hunt_whole(dashboard, view->hunt, job));
 	return object;

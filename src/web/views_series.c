@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/containers.h"
+#include "git/objects.h"
 #include "view/documents.h"
 #include "web/captions.h"
 
@@ -55,12 +56,25 @@ static void put_head(cJSON *object, const Dashboard *dashboard, const Track *tra
 			cJSON_AddItemToArray(open, view_regression_row(lead));
 }
 
-static void put_card(cJSON *card, const Dashboard *dashboard, const Track *track)
+static void put_strokes(cJSON *object, const GArray *strokes)
+{
+	cJSON *list = json_put(object, "strokes", cJSON_CreateArray());
+	array_each (Stroke, stroke, strokes) {
+		const int indices[] = { (int)stroke->origin, (int)stroke->first,
+					(int)stroke->last };
+		cJSON_AddItemToArray(list, cJSON_CreateIntArray(indices, G_N_ELEMENTS(indices)));
+	}
+}
+
+static void put_card(cJSON *card, const Dashboard *dashboard, const Timeline *timeline,
+		     const Track *track)
 {
 	guint count = track->points->len;
 	put_head(card, dashboard, track);
 	g_autoptr(GArray) dots = plot_dots(
 		track, (Frame){ count - MIN(count, SPARK_VALUES), G_MAXUINT, SPARK_COLUMNS });
+	g_autoptr(GArray) strokes = plot_strokes(timeline, dots);
+	put_strokes(card, strokes);
 	cJSON *places = json_put(card, "places", cJSON_CreateArray());
 	cJSON *values = json_put(card, "values", cJSON_CreateArray());
 	bool suspected = false;
@@ -95,7 +109,7 @@ cJSON *view_cards(const Dashboard *dashboard, const Timeline *timeline)
 			cJSON_AddItemToArray(open, view_regression_row(lead));
 	cJSON *cards = json_put(object, "cards", cJSON_CreateArray());
 	ptr_array_each (const Track, track, timeline->tracks)
-		put_card(json_append_object(cards), dashboard, track);
+		put_card(json_append_object(cards), dashboard, timeline, track);
 	json_put(object, "unseen", list_unseen(dashboard, timeline));
 	return object;
 }
@@ -125,6 +139,22 @@ static cJSON *list_landmarks(const GArray *landmarks, guint most)
 	return list;
 }
 
+/* The commits that zooming out leads to: half the frame away on either side. */
+static void put_wider(cJSON *object, const Plot *plot)
+{
+	const GArray *points = plot->track->points;
+	guint last = points->len - 1, reach = MAX((plot->frame.to - plot->frame.from + 1) / 2, 1);
+	const guint places[] = { plot->frame.from - MIN(plot->frame.from, reach),
+				 MIN(plot->frame.to + reach, last) };
+	cJSON *wider = json_put(object, "wider", cJSON_CreateArray());
+	for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
+		cJSON *entry = json_append_object(wider);
+		json_put_number(entry, "place", places[i]);
+		json_put_string(entry, "commit",
+				array_data(Point, points)[last - places[i]].commit);
+	}
+}
+
 static void put_plot(cJSON *object, const Plot *plot)
 {
 	json_put_number(object, "count", plot->track->points->len);
@@ -140,6 +170,8 @@ static void put_plot(cJSON *object, const Plot *plot)
 			json_put_number(entry, "high", dot->high);
 		}
 	}
+	put_strokes(object, plot->strokes);
+	put_wider(object, plot);
 	cJSON *ticks = json_put(object, "ticks", cJSON_CreateArray());
 	array_each (Tick, tick, plot->ticks) {
 		cJSON *entry = json_append_object(ticks);
@@ -151,6 +183,14 @@ static void put_plot(cJSON *object, const Plot *plot)
 	json_put(object, "tags", list_landmarks(plot->tags, plot->frame.columns));
 }
 
+static void put_platforms(cJSON *object, const Timeline *timeline, const char *name)
+{
+	cJSON *platforms = json_put(object, "platforms", cJSON_CreateArray());
+	ptr_array_each (const Track, track, timeline->tracks)
+		if (!strcmp(track->series.name, name))
+			cJSON_AddItemToArray(platforms, json_string(track->series.platform));
+}
+
 cJSON *view_track(const Dashboard *dashboard, const Timeline *timeline, const Track *track,
 		  Frame frame)
 {
@@ -159,10 +199,7 @@ cJSON *view_track(const Dashboard *dashboard, const Timeline *timeline, const Tr
 	json_put_bool(object, "measurable",
 		      dashboard_summary(dashboard, track->series.name) &&
 			      dashboard_is_here(dashboard, &track->series));
-	cJSON *platforms = json_put(object, "platforms", cJSON_CreateArray());
-	ptr_array_each (const Track, other, timeline->tracks)
-		if (other->series.name == track->series.name)
-			cJSON_AddItemToArray(platforms, json_string(other->series.platform));
+	put_platforms(object, timeline, track->series.name);
 	g_autoptr(Plot) plot = plot_new(timeline, track, frame, dashboard->tagged);
 	put_plot(object, plot);
 	if (array_data(Point, track->points)->measurement->anchor)
@@ -170,22 +207,47 @@ cJSON *view_track(const Dashboard *dashboard, const Timeline *timeline, const Tr
 	return object;
 }
 
+static const Track *find_track(const Timeline *timeline, GHashTable *params)
+{
+	const char *platform = param(params, "platform", NULL);
+	ptr_array_each (const Track, track, timeline->tracks)
+		if (!strcmp(track->series.name, param(params, "name", "")) &&
+		    (!platform || !strcmp(track->series.platform, platform)))
+			return track;
+	return NULL;
+}
+
+/* Whether the zoom begins at a commit that is older than all that has been read of the track. */
+static bool zooms_deeper(const Timeline *timeline, const Track *track, GHashTable *params)
+{
+	const char *from = param(params, "from", "");
+	return id_is_valid(from) && !(track && plot_place(timeline, track, from) >= 0);
+}
+
+/* An end that the timeline lacks gives way to the track's own. */
+static Frame read_frame(const Timeline *timeline, const Track *track, GHashTable *params)
+{
+	double from = plot_place(timeline, track, param(params, "from", ""));
+	double to = plot_place(timeline, track, param(params, "to", ""));
+	return (Frame){ from > 0 ? (guint)ceil(from) : 0, to >= 0 ? (guint)to : G_MAXUINT,
+			CHART_COLUMNS };
+}
+
 cJSON *view_series(Dashboard *dashboard, GHashTable *params, GError **error)
 {
-	const char *name = param(params, "name", ""), *platform = param(params, "platform", NULL);
-	const Timeline *timeline = dashboard_timeline(dashboard, param(params, "branch", "HEAD"),
-						      name, param_count(params, "depth", 0), error);
+	const char *name = param(params, "name", ""), *branch = param(params, "branch", "HEAD");
+	guint depth = param_count(params, "depth", 0);
+	const Timeline *timeline = dashboard_timeline(dashboard, branch, name, depth, error);
+	if (timeline && depth && zooms_deeper(timeline, find_track(timeline, params), params))
+		timeline = dashboard_timeline(dashboard, branch, name, 0, error);
 	if (!timeline)
 		return NULL;
-	Frame frame = { param_count(params, "from", 0), param_count(params, "to", G_MAXUINT),
-			CHART_COLUMNS };
-	ptr_array_each (const Track, track, timeline->tracks)
-		if (!strcmp(track->series.name, name) &&
-		    (!platform || !strcmp(track->series.platform, platform)))
-			return view_track(dashboard, timeline, track, frame);
-	error_set(error, ERROR_INPUT,
-		  "there are no measurements of '%s' here%s%s; 'git crucible log --all' shows "
-		  "every series",
-		  name, platform ? " for " : "", platform ? platform : "");
-	return NULL;
+	const Track *track = find_track(timeline, params);
+	if (track)
+		return view_track(dashboard, timeline, track, read_frame(timeline, track, params));
+	cJSON *object = cJSON_CreateObject();
+	json_put_string(object, "series", name);
+	json_put_string(object, "platform", param(params, "platform", NULL));
+	put_platforms(object, timeline, name);
+	return object;
 }

@@ -38,8 +38,9 @@ async function long(url) {
 		track.dots.some((dot) => dot.regression),
 		"thinning has dropped the regression",
 	);
+	const tenth = track.dots.find((dot) => dot.place >= track.count / 10);
 	await time("zoom to a tenth", "main[aria-busy=false] .heading button", () =>
-		page.goto(`${url}${TIMELINE}&depth=all&from=1&to=${Math.ceil(track.count / 10)}`),
+		page.goto(`${url}${TIMELINE}&depth=all&from=${track.dots[0].commit}&to=${tenth.commit}`),
 	);
 	await open("overview", url, ".card");
 }

@@ -201,7 +201,7 @@ test("the chart tells of a commit, zooms into its own address, and works by keyb
 	await page.mouse.down();
 	await page.mouse.move(box.x + box.width / 2, box.y + 200);
 	await page.mouse.up();
-	await page.waitForURL(/from=7&to=15/);
+	await page.waitForURL(new RegExp(`from=${id("c7")}&to=${id("c15")}`));
 	await page.reload();
 	await see("Reset zoom");
 	assert.equal(await page.locator("circle.dot").count(), 9);
@@ -247,6 +247,45 @@ test("a timeline is of one platform and one branch", async () => {
 	await page.getByLabel("Platform").selectOption("other");
 	await see("7 KiB", "h2");
 	assert.match(page.url(), /branch=refs\/heads\/old&platform=other$/);
+});
+
+test("a zoom stays on its commits when older values arrive, and widens again", async () => {
+	const add = (numbers) =>
+		sh(`for n in ${numbers}; do git crucible add late/count 5 --rev c$n; done`);
+	const listed = async () =>
+		(await page.locator("tbody .subject").allTextContents()).map((text) => text.slice(7));
+	add("2 3 4 5 6 7 8 9 10");
+	await visit("timeline?series=late/count");
+	await page.locator(".plot").press("+");
+	await see("Reset zoom");
+	assert.deepEqual(await listed(), ["8", "7", "6", "5", "4"]);
+	add("0 1");
+	await see("11 values");
+	assert.deepEqual(await listed(), ["8", "7", "6", "5", "4"]);
+	await page.locator(".plot").press("-");
+	await see("change 10", "tbody");
+	assert.equal((await listed()).at(-1), "2");
+});
+
+test("a series that HEAD lacks leads to its branches, whose tips are not joined", async () => {
+	sh(`for tip in left right; do
+			git branch $tip $(git commit-tree -p c15 -m $tip c15^{tree})
+			git crucible add forked/count 5 --rev $tip
+		done`);
+	await visit("timeline?series=forked/count");
+	await see("No values on HEAD");
+	await page.getByLabel("Branch").selectOption("old");
+	await see("No values on old");
+	await follow("Look on every branch");
+	await see("2 values");
+	const segments = async () => (await page.locator(".line").getAttribute("d")).match(/[ML]/g);
+	assert.deepEqual(await segments(), ["M", "M"]);
+	sh("git crucible add forked/count 5 --rev c15");
+	await see("3 values");
+	assert.deepEqual(await segments(), ["M", "L", "M", "L"]);
+	await visit("?branch=all");
+	await page.getByLabel("Filter series").fill("forked");
+	assert.deepEqual(await segments(), ["M", "L", "M", "L"]);
 });
 
 test("an engine's matches are listed, and their games downloaded", async () => {
@@ -314,4 +353,34 @@ test("the report works from a file, and offers no action", async () => {
 	await page.goto(`file://${scratch}/chart.svg`);
 	assert.equal(await page.locator("text.title").first().textContent(), ODD_SERIES);
 	assert.equal(await page.locator("parsererror").count(), 0);
+});
+
+test("the palette offers only the hunts that can start here", async () => {
+	sh(`git crucible add elsewhere/size 1KiB --rev c0; git crucible add elsewhere/size 2KiB --rev c1
+		git -c crucible.platform=other crucible add app/size 9KiB --rev c3
+		printf '[summary "app/copy"]\\nexecutor = filesize\\nfile = app\\n' >>.crucible
+		git crucible run app/copy --rev c0; git crucible run app/copy --no-bisect`);
+	assert.equal(crucible("regressions").filter((each) => !each.culprits.length).length, 3);
+	await visit("");
+	await page.keyboard.press("Control+k");
+	await page.keyboard.type("Start hunt");
+	await see("Start hunt: app/copy", "dialog");
+	assert.equal(await page.locator("dialog").getByRole("option").count(), 1);
+});
+
+test("a hunt that fails before it starts says so where it was asked for", async () => {
+	sh(`printf '[experiment "app"]\\noverlay = extra\\n' >>.crucible`);
+	await visit("regressions");
+	await follow("app/copy");
+	await press("Start hunt");
+	await see("The hunt could not start");
+	await see("extra", ".notice");
+	await follow("Bisect", "nav");
+	await see("extra", ".notice");
+	sh("mkdir extra; touch extra/file");
+	await press("Retry");
+	await see("Done", "h1");
+	await follow("Bisect", "nav");
+	await see("app/copy", "tbody");
+	assert.equal(await page.locator(".notice").count(), 0);
 });

@@ -145,8 +145,12 @@ regressed() {
 	json '.document | [.count, (.dots | length < 1300)]' '[3000,true]'
 	json '[776, 1233, 2001, 2002] - (.document.dots | map(.place))' '[]'
 	json '.document.ranges | any(.from == 2001 and .to == 2002)' true
-	request 200 "${url}api/series?name=a/b&from=1000&to=1099"
+	request 200 "${url}api/series?name=a/b&from=$(id c1000)&to=$(id c1099)"
 	json '.document.dots | length' 100
+	request 200 "${url}api/series?name=a/b&from=$(id c1000)&to=$(id c1099)&depth=100"
+	json '.document.dots | [length, .[0].commit]' "[100,\"$(id c1000)\"]"
+	request 200 "${url}api/series?name=a/b&from=1000&to=$(printf '%040d' 1)&depth=100"
+	json '.document | [.from, .to, .count]' '[0,99,100]'
 }
 
 @test "the axis spans the values, however flat, small or large" {

@@ -10,6 +10,7 @@ import {
 	pointDelta,
 	polyline,
 	scale,
+	traced,
 } from "./parts.js";
 
 /**
@@ -35,10 +36,12 @@ export const pointer = {
  * @param {Track} track
  */
 function layOut(track) {
-	const within = (/** @type {string} */ text, /** @type {number} */ usual) =>
-		/^\d+$/.test(text) ? Math.min(Math.max(Number(text), track.from), track.to) : usual;
-	const to = within(app.route.params.to, track.to);
-	const from = Math.min(within(app.route.params.from, track.from), to);
+	const placeOf = (/** @type {string} */ commit) =>
+		track.dots.find((dot) => dot.commit === commit)?.place;
+	const to = placeOf(app.route.params.to) ?? track.to;
+	const from = Math.min(placeOf(app.route.params.from) ?? track.from, to);
+	const shown = (/** @type {Dot[]} */ dots) =>
+		dots.filter((dot) => dot.place >= from && dot.place <= to);
 	const { width } = app;
 	const height = width < 600 ? 300 : 420;
 	const left = 20 + LETTER_WIDTH * Math.max(...track.ticks.map((tick) => tick.label.length));
@@ -52,7 +55,8 @@ function layOut(track) {
 		right,
 		top,
 		bottom,
-		dots: track.dots.filter((dot) => dot.place >= from && dot.place <= to),
+		dots: shown(track.dots),
+		runs: traced(track.strokes, track.dots).map(shown),
 		x: scale([from, to], [left, right]),
 		placeAt: scale([left, right], [from, to]),
 		y: scale([track.ticks[0].at, track.ticks[track.ticks.length - 1].at], [bottom, top]),
@@ -143,18 +147,9 @@ function drawDot(dot, { x, y, dots, right, left }) {
 	return alone && h("circle.dot", { cx, cy, r: 3 });
 }
 
-/**
- * The line breaks where the recipe changed, since values on either side do not compare.
- * @param {Layout} layout
- */
+/** @param {Layout} layout */
 function drawValues(layout) {
-	const { x, y } = layout;
-	/** @type {Dot[][]} */
-	const runs = [];
-	for (const dot of layout.dots) {
-		if (dot.recipe_changed || !runs.length) runs.push([]);
-		runs[runs.length - 1].push(dot);
-	}
+	const { x, y, runs } = layout;
 	const edge = (/** @type {Dot[]} */ run, /** @type {"low" | "high" | "value"} */ side) =>
 		run.map((dot) => [x(dot.place), y(dot[side] ?? dot.value)]);
 	return [
@@ -252,11 +247,18 @@ function togglePick(dot) {
 	);
 }
 
-/** @param {Track} track @param {number} from @param {number} to */
+/**
+ * The address names commits, since places move when values arrive.
+ * @param {Track} track @param {number} from @param {number} to
+ */
 function zoom(track, from, to) {
-	const [first, last] = [Math.max(Math.floor(from), 0), Math.min(Math.ceil(to), track.count - 1)];
-	const whole = last - first === track.count - 1;
-	if (first < last) go(amended(whole ? { from: null, to: null } : { from: first, to: last }));
+	const [oldest, newest] = track.wider;
+	const known = [oldest, ...track.dots, newest];
+	const first = known.filter(({ place }) => place <= from).pop() ?? oldest;
+	const last = known.find(({ place }) => place >= to) ?? newest;
+	const whole = last.place - first.place === track.count - 1;
+	if (first.place < last.place)
+		go(amended(whole ? { from: null, to: null } : { from: first.commit, to: last.commit }));
 }
 
 /** @param {Track} track @param {Layout} layout @param {PointerEvent} event */
@@ -312,7 +314,7 @@ function onChartKey(track, { dots, from, to }, event) {
 		Enter: () => togglePick(dots[index]),
 		Escape: () => (pointer.picks = []),
 		"+": () => zoom(track, middle - (to - from) / 4, middle + (to - from) / 4),
-		"-": () => zoom(track, middle - (to - from), middle + (to - from)),
+		"-": () => zoom(track, from - (to - from) / 2, to + (to - from) / 2),
 	};
 	if (
 		!keys[event.key] ||

@@ -25,14 +25,17 @@
  *   hunt_state: string | null, same_as: string[], resolution?: Decision,
  *   reopened?: Decision}} Regression
  * @typedef {Regression & {range: (Reading & {verdict: string | null, culprit: boolean})[],
- *   range_known: boolean, measurable: boolean, here: boolean, search?: Search}} RegressionPage
- * @typedef {{regressions: Regression[], elsewhere: number}} Regressions
+ *   range_known: boolean, measurable: boolean, here: boolean, huntable: boolean, unstarted: Job[],
+ *   search?: Search}} RegressionPage
+ * @typedef {{regressions: (Regression & {huntable: boolean})[], elsewhere: number}} Regressions
  *
  * @typedef {Change & {commit: string, value: number, value_text: string, margin_text?: string,
  *   runs?: number, recipe_changed?: boolean, regression?: string, shift?: string,
  *   reason?: string}} Point
  * @typedef {Series & {latest: Point, open: Regression[]}} Head
- * @typedef {Head & {places: number[], values: number[], suspected: boolean}} Card
+ * @typedef {[origin: number, first: number, last: number]} Stroke as in src/view/plot.h
+ * @typedef {Head & {places: number[], values: number[], strokes: Stroke[],
+ *   suspected: boolean}} Card
  * @typedef {{open: Regression[], cards: Card[], unseen: string[]}} Overview
  *
  * @typedef {Point & {place: number, low?: number, high?: number}} Dot
@@ -41,7 +44,9 @@
  *   margin_text: string, los: number}} Match
  * @typedef {Head & {measurable: boolean, platforms: string[], count: number, from: number,
  *   to: number, dots: Dot[], ticks: {at: number, label: string}[], ranges: Landmark[],
- *   culprits: Landmark[], tags: Landmark[], matches?: Match[]}} Track
+ *   culprits: Landmark[], tags: Landmark[], strokes: Stroke[],
+ *   wider: {place: number, commit: string}[], matches?: Match[]}} Track
+ * @typedef {{series: string, platform: string | null, platforms: string[]}} NoTrack
  * @typedef {{count: number, games: {number: number, White: string, Black: string, Result: string,
  *   Termination: string, Date: string}[]}} Games
  *
@@ -55,7 +60,7 @@
  *   suspects: {commit: string, probability: number | null}[]}} Progress
  * @typedef {{job: Job | null, hunt: Hunt | null, size?: number,
  *   places?: Record<string, number>}} Search
- * @typedef {{active: Search[], past: Hunt[], older: number}} Hunts
+ * @typedef {{active: Search[], unstarted: Job[], past: Hunt[], older: number}} Hunts
  *
  * @typedef {{id: string, state: string, title: string, started: string | null, seconds: number,
  *   seconds_text: string, status: string | null, failure: string | null, hunt: string | null,

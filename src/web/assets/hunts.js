@@ -54,6 +54,29 @@ export const cancelAction = (job) => ({
 	run: () => act("cancel", { id: job.id }),
 });
 
+/** @param {Job} job @returns {Action} */
+export const retryAction = (job) => ({
+	label: "Retry",
+	run: () => act("retry", { id: job.id }, (id) => address(`jobs/${id}`)),
+});
+
+/** @param {Job} job */
+export const unstartedNotice = (job) =>
+	h(
+		"div.notice.bad",
+		{ role: "alert" },
+		icon("alert"),
+		h(
+			"p",
+			null,
+			h("b", null, "The hunt could not start: "),
+			job.failure?.split("\n")[0],
+			" · ",
+			h("a", { href: address(`jobs/${job.id}`) }, job.title),
+		),
+		button(retryAction(job)),
+	);
+
 /** @param {string} phase */
 const phaseSteps = (phase) =>
 	h(
@@ -350,7 +373,7 @@ export const huntsPage = {
 	live: true,
 	load: () => load("hunts"),
 	title: () => "Bisect",
-	draw: ({ active, past, older }) => [
+	draw: ({ active, unstarted, past, older }) => [
 		heading(
 			"Bisect",
 			"Each hunt searches a suspect range for the commit that made a number worse.",
@@ -358,6 +381,7 @@ export const huntsPage = {
 		h(
 			"div.stack",
 			null,
+			unstarted.map(unstartedNotice),
 			active.map((search) => searchPanel(search, searchTitle(search))),
 		),
 		past.length > 0 &&
@@ -367,6 +391,7 @@ export const huntsPage = {
 				older > 0 && `${counted(older, "older hunt")} not shown`,
 			),
 		!active.length &&
+			!unstarted.length &&
 			!past.length &&
 			emptyState(
 				"No hunts yet",

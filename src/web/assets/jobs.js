@@ -1,7 +1,7 @@
 // The queue, the worker's slots, and one job with its log.
-import { act, address, load } from "./app.js";
+import { address, load } from "./app.js";
 import { h } from "./dom.js";
-import { cancelAction } from "./hunts.js";
+import { cancelAction, retryAction } from "./hunts.js";
 import { badge, button, counted, emptyState, heading, moment, panel, table } from "./parts.js";
 
 /**
@@ -17,8 +17,7 @@ export const isActive = (job) => job.state === "running" || job.state === "queue
 /** @param {Job} job @returns {Action[]} */
 export function jobActions(job) {
 	if (isActive(job)) return [cancelAction(job)];
-	const run = () => act("retry", { id: job.id }, (id) => address(`jobs/${id}`));
-	return job.state === "done" ? [] : [{ label: "Retry", run }];
+	return job.state === "done" ? [] : [retryAction(job)];
 }
 
 /** @param {Job} job */

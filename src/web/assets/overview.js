@@ -13,6 +13,7 @@ import {
 	polyline,
 	scale,
 	seriesAddress,
+	traced,
 } from "./parts.js";
 import { regressionAddress, regressionTable } from "./regressions.js";
 
@@ -43,23 +44,18 @@ export function byUrgency(cards) {
 }
 
 /** @param {Card} card */
-function sparkline({ places, values }) {
+function sparkline({ places, values, strokes }) {
 	const x = scale([places[0], places[places.length - 1]], [0, 300]);
 	const y = scale([Math.min(...values), Math.max(...values)], [46, 6]);
 	const points = places.map((place, i) => [x(place), y(values[i])]);
-	const line = polyline(
-		points.length === 1
-			? [
-					[0, 26],
-					[300, 26],
-				]
-			: points,
-	);
+	const flat = [0, 300].map((end) => [end, 26]);
+	const runs = points.length === 1 ? [flat] : traced(strokes, points);
+	const areas = runs.map((run) => `${polyline(run)}V60H${run[0][0].toFixed(1)}z`);
 	return h(
 		"svg.spark",
 		{ viewBox: "0 0 300 60", preserveAspectRatio: "none", "aria-hidden": "true" },
-		h("path.area", { d: `${line}V60H0z` }),
-		h("path.line", { d: line }),
+		h("path.area", { d: areas.join("") }),
+		h("path.line", { d: runs.map(polyline).join("") }),
 	);
 }
 

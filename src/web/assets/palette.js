@@ -9,7 +9,7 @@ import { regressionAddress } from "./regressions.js";
 
 /**
  * @import { Action } from "./app.js"
- * @import { Jobs, Overview, Regression, Regressions } from "./documents.js"
+ * @import { Jobs, Overview, Regressions } from "./documents.js"
  * @typedef {Action & {hint: string}} Entry
  */
 
@@ -24,9 +24,9 @@ export const SECTIONS = [
 ];
 if (!isReport) SECTIONS.push(["jobs", "Jobs"]);
 
-/** @param {Regression} regression @returns {Entry[]} */
+/** @param {Regressions["regressions"][0]} regression @returns {Entry[]} */
 function regressionEntries(regression) {
-	const { id, series, state, culprits } = regression;
+	const { id, series, state, huntable } = regression;
 	const view = {
 		label: `Regression of ${series}`,
 		hint: `${state} ${id}`,
@@ -42,7 +42,7 @@ function regressionEntries(regression) {
 		hint: id,
 		run: () => act("hunt", { id }, () => regressionAddress(regression)),
 	};
-	return isReport ? [view] : culprits.length ? [view, decide] : [view, decide, hunt];
+	return isReport ? [view] : huntable ? [view, decide, hunt] : [view, decide];
 }
 
 /** @returns {Promise<Entry[]>} */

@@ -4,7 +4,7 @@ import { h } from "./dom.js";
 
 /**
  * @import { Action } from "./app.js"
- * @import { Change, Point, Series } from "./documents.js"
+ * @import { Change, Point, Series, Stroke } from "./documents.js"
  * @import { Child } from "./dom.js"
  */
 
@@ -157,7 +157,7 @@ export const panel = (title, content, aside) =>
 		content,
 	);
 
-/** @param {string} title @param {string} advice @param {string} [command] */
+/** @param {string} title @param {Child} advice @param {string} [command] */
 export const emptyState = (title, advice, command) =>
 	h(
 		"div.empty",
@@ -246,13 +246,13 @@ export const chooser = (label, options, current, choose) =>
 		options.map(([value, text]) => h("option", { value, selected: value === current }, text)),
 	);
 
+/** @param {string} ref */
+export const branchName = (ref) => ref.replace(/^refs\/\w+\//, "");
+
 /** @param {(branch: string) => void} choose */
 export function branchChooser(choose) {
 	/** @type {[string, string][]} */
-	const branches = (app.state?.branches ?? []).map((ref) => [
-		ref,
-		ref.replace(/^refs\/\w+\//, ""),
-	]);
+	const branches = (app.state?.branches ?? []).map((ref) => [ref, branchName(ref)]);
 	const current = app.route.params.branch ?? "";
 	return (
 		!isReport &&
@@ -270,6 +270,20 @@ export const scale =
 	(/** @type {number} */ value) =>
 		a === b ? (c + d) / 2 : c + ((value - a) / (b - a)) * (d - c);
 
-/** @param {number[][]} points */
+/**
+ * With a round cap, a single point shows as a spot.
+ * @param {number[][]} points
+ */
 export const polyline = (points) =>
-	points.map(([x, y], i) => `${i ? "L" : "M"}${x.toFixed(1)} ${y.toFixed(1)}`).join("");
+	points.map(([x, y], i) => `${i ? "L" : "M"}${x.toFixed(1)} ${y.toFixed(1)}`).join("") +
+	(points.length === 1 ? "h0" : "");
+
+/**
+ * For each stroke, the items that it passes through.
+ * @template T @param {Stroke[]} strokes @param {T[]} items
+ */
+export const traced = (strokes, items) =>
+	strokes.map(([origin, first, last]) => [
+		...(origin < first ? [items[origin]] : []),
+		...items.slice(first, last + 1),
+	]);

@@ -2,7 +2,7 @@
 import { act, address, app, capital, isReport, load } from "./app.js";
 import { askDecision } from "./dialogs.js";
 import { h } from "./dom.js";
-import { cancelAction, culpritPanel, huntBadge, searchPanel } from "./hunts.js";
+import { cancelAction, culpritPanel, huntBadge, searchPanel, unstartedNotice } from "./hunts.js";
 import {
 	badge,
 	button,
@@ -101,14 +101,11 @@ export const regressionsPage = {
 function regressionActions(regression) {
 	if (isReport) return [];
 	const open = regression.state === "open";
-	const canHunt =
-		regression.measurable &&
-		regression.here &&
-		!regression.search?.job &&
-		!regression.culprits.length;
 	const run = () => act("hunt", { id: regression.id });
 	return [
-		...(canHunt ? [{ label: regression.search ? "Hunt again" : "Start hunt", run }] : []),
+		...(regression.huntable
+			? [{ label: regression.search ? "Hunt again" : "Start hunt", run }]
+			: []),
 		{
 			label: open ? "Mark resolved" : "Reopen",
 			run: () => askDecision(regression),
@@ -199,6 +196,7 @@ export const regressionPage = {
 				],
 			),
 			decisionNote(regression),
+			regression.unstarted.map(unstartedNotice),
 			facts([
 				["Baseline", baseline.value_text, commitLine(baseline.commit)],
 				["Detected", detected.value_text, commitLine(detected.commit)],

@@ -6,6 +6,7 @@ import { byUrgency, noMeasurements } from "./overview.js";
 import {
 	badge,
 	branchChooser,
+	branchName,
 	button,
 	byline,
 	chooser,
@@ -25,7 +26,7 @@ import { regressionAddress, worsening } from "./regressions.js";
 
 /**
  * @import { Action, Page, Params, Route } from "./app.js"
- * @import { Games, Match, Regression, Track } from "./documents.js"
+ * @import { Games, Match, NoTrack, Regression, Track } from "./documents.js"
  */
 
 /** @type {[string, string][]} */
@@ -48,7 +49,7 @@ async function loadTrack({ params }) {
 		: (byUrgency((await load("overview", params)).cards)[0] ?? {});
 	if (!series) return null;
 	const { branch, from, to, depth = USUAL_DEPTH } = params;
-	/** @type {Track} */
+	/** @type {Track | NoTrack} */
 	const track = await load("series", { name: series, platform, branch, depth, from, to });
 	return track;
 }
@@ -134,18 +135,19 @@ const openNotice = (regression) =>
 		h("a.button", { href: regressionAddress(regression) }, "View regression"),
 	);
 
-/** @param {Track} track */
+/** @param {Track | NoTrack} track */
 function trackTools(track) {
 	const choose = (/** @type {Params} */ changes) =>
 		go(amended({ series: track.series, from: null, to: null, ...changes }));
 	const { from, to, depth = USUAL_DEPTH } = app.route.params;
+	const platforms = [...new Set([...track.platforms, track.platform ?? ""])].filter(Boolean);
 	return [
 		Boolean(from || to) && button({ label: "Reset zoom", run: () => choose({}) }),
-		track.platforms.length > 1 &&
+		platforms.length > 1 &&
 			chooser(
 				"Platform",
-				track.platforms.map((each) => [each, each]),
-				track.platform,
+				platforms.map((each) => [each, each]),
+				track.platform ?? "",
 				(platform) => choose({ platform }),
 			),
 		branchChooser((branch) => choose({ branch })),
@@ -221,13 +223,42 @@ const matchesPanel = ({ series: name, better }, matches) =>
 		!isReport && h("a.button", { href: address("games", { name }) }, "All games"),
 	);
 
-/** @type {Page<Track | null>} */
+/** @param {NoTrack} track */
+function noValues(track) {
+	const { branch = "HEAD" } = app.route.params;
+	const everywhere = amended({ series: track.series, branch: "all" });
+	return [
+		heading(track.series, track.platform, trackTools(track)),
+		branch === "all"
+			? emptyState(
+					"No values on any branch",
+					"To list every series:",
+					"git crucible log --all",
+				)
+			: emptyState(
+					`No values on ${branchName(branch)}`,
+					h("a", { href: everywhere }, "Look on every branch"),
+				),
+	];
+}
+
+const noSeries = () => [
+	heading(
+		"Timeline",
+		"One series over history.",
+		branchChooser((branch) => go(amended({ branch }))),
+	),
+	noMeasurements(),
+];
+
+/** @type {Page<Track | NoTrack | null>} */
 export const timelinePage = {
 	load: loadTrack,
 	title: (track) => track?.series ?? "Timeline",
-	actions: (track) => (track ? pickActions(track) : []),
+	actions: (track) => (track && "dots" in track ? pickActions(track) : []),
 	draw(track) {
-		if (!track) return [heading("Timeline", "One series over history."), noMeasurements()];
+		if (!track) return noSeries();
+		if (!("dots" in track)) return noValues(track);
 		const { latest } = track;
 		return [
 			heading(
