@@ -83,27 +83,46 @@ GArray *plot_dots(const Track *track, Frame frame)
 	return dots;
 }
 
+/* For each node, the newest tip that reaches it. The caller frees the array. */
+static int *find_tips(const Graph *graph)
+{
+	int *tips = g_new(int, graph->count);
+	for (int node = 0; node < graph->count; node++)
+		tips[node] = node;
+	for (int node = 0; node < graph->count; node++) {
+		for (int i = 0; i < graph_parent_count(graph, node); i++) {
+			int parent = graph_parent(graph, node, i);
+			if (parent != NO_NODE)
+				tips[parent] = MIN(tips[parent], tips[node]);
+		}
+	}
+	return tips;
+}
+
+/* Merged branches get no lines of their own: where merges are many, those would hide the values. */
 GArray *plot_strokes(const Timeline *timeline, const GArray *dots)
 {
 	const History *history = timeline->measured->history;
+	const Graph *graph = history->graph;
 	const Dot *all = array_data(Dot, dots);
-	g_autofree bool *drawn = g_new0(bool, history->graph->count);
-	g_autofree guint *indices = g_new(guint, history->graph->count);
-	for (guint i = 0; i < dots->len; i++) {
-		int node = history_node(history, all[i].point->commit);
-		drawn[node] = true;
-		indices[node] = i;
-	}
-	g_autofree int *closest = graph_closest_marked(history->graph, drawn);
+	g_autofree bool *drawn = g_new0(bool, graph->count);
+	for (guint i = 0; i < dots->len; i++)
+		drawn[history_node(history, all[i].point->commit)] = true;
+	g_autofree int *closest = graph_closest_marked(graph, drawn), *tips = find_tips(graph);
+	/* Indices of dots, plus one: by their node, and by tip the latest so far. */
+	g_autofree guint *own = g_new0(guint, graph->count), *latest = g_new0(guint, graph->count);
 	GArray *strokes = array_new(Stroke);
 	for (guint i = 0; i < dots->len; i++) {
-		int ancestor = closest[history_node(history, all[i].point->commit)];
-		guint origin =
-			ancestor == NO_NODE || all[i].point->recipe_changed ? i : indices[ancestor];
+		int node = history_node(history, all[i].point->commit);
+		guint before = latest[tips[node]]         ? latest[tips[node]]
+			       : closest[node] != NO_NODE ? own[closest[node]]
+							  : 0;
+		guint origin = before && !all[i].point->recipe_changed ? before - 1 : i;
 		if (origin + 1 == i)
 			array_data(Stroke, strokes)[strokes->len - 1].last = i;
 		else
 			g_array_append_val(strokes, ((Stroke){ origin, i, i }));
+		own[node] = latest[tips[node]] = i + 1;
 	}
 	return strokes;
 }

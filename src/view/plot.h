@@ -54,8 +54,8 @@ typedef struct {
 GArray *plot_dots(const Track *track, Frame frame);
 
 /*
- * The Strokes that join each dot to its closest ancestor among them, unless its recipe has changed.
- * Every dot is in one.
+ * The Strokes that join the dots in order, but for a change of recipe. A branch that is not merged
+ * has its own, from its closest ancestor among the dots. Every dot is in one.
  */
 GArray *plot_strokes(const Timeline *timeline, const GArray *dots);
 

@@ -92,7 +92,9 @@ values() {
 	shows '> cancelled +app/size' 't retry'
 	press t y
 	shows 'running +app/size' 'Jobs \(1\)'
-	press 4 j Enter
+	press 4
+	shows 'running .* build app'
+	press j Enter
 	shows '^meter 99%$' '^red     word ' 'running: build app' '!let go'
 	rm "$T/hold"
 	shows '^let go' 'Regressions \(1\) +3 Bisect +\[4 Jobs]'

@@ -117,6 +117,19 @@ regressed() {
 	json .document.open '[]'
 }
 
+@test "a branch has a line of its own only until it is merged" {
+	levels 1 1
+	git branch side "$(git commit-tree -p c0 -m side 'c0^{tree}')"
+	local revision
+	for revision in c0 c1 side; do crucible 0 add a/b 1 --rev $revision; done
+	serve
+	request 200 "${url}api/series?name=a/b&branch=all"
+	json .document.strokes '[[0,0,1],[0,2,2]]'
+	git merge -q side -m merge
+	request 200 "${url}api/series?name=a/b&branch=all"
+	json .document.strokes '[[0,0,2]]'
+}
+
 @test "new notes, branches and a broken config show at once" {
 	serve
 	request 200 "${url}api/overview"
