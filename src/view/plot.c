@@ -83,6 +83,62 @@ GArray *plot_dots(const Track *track, Frame frame)
 	return dots;
 }
 
+/* For each node, the newest tip that reaches it. The caller frees the array. */
+static int *find_tips(const Graph *graph)
+{
+	int *tips = g_new(int, graph->count);
+	for (int node = 0; node < graph->count; node++)
+		tips[node] = node;
+	for (int node = 0; node < graph->count; node++) {
+		for (int i = 0; i < graph_parent_count(graph, node); i++) {
+			int parent = graph_parent(graph, node, i);
+			if (parent != NO_NODE)
+				tips[parent] = MIN(tips[parent], tips[node]);
+		}
+	}
+	return tips;
+}
+
+/* Merged branches get no lines of their own: where merges are many, those would hide the values. */
+GArray *plot_strokes(const Timeline *timeline, const GArray *dots)
+{
+	const History *history = timeline->measured->history;
+	const Graph *graph = history->graph;
+	const Dot *all = array_data(Dot, dots);
+	g_autofree bool *drawn = g_new0(bool, graph->count);
+	for (guint i = 0; i < dots->len; i++)
+		drawn[history_node(history, all[i].point->commit)] = true;
+	g_autofree int *closest = graph_closest_marked(graph, drawn), *tips = find_tips(graph);
+	/* Indices of dots, plus one: by their node, and by tip the latest so far. */
+	g_autofree guint *own = g_new0(guint, graph->count), *latest = g_new0(guint, graph->count);
+	GArray *strokes = array_new(Stroke);
+	for (guint i = 0; i < dots->len; i++) {
+		int node = history_node(history, all[i].point->commit);
+		guint before = latest[tips[node]]         ? latest[tips[node]]
+			       : closest[node] != NO_NODE ? own[closest[node]]
+							  : 0;
+		guint origin = before && !all[i].point->recipe_changed ? before - 1 : i;
+		if (origin + 1 == i)
+			array_data(Stroke, strokes)[strokes->len - 1].last = i;
+		else
+			g_array_append_val(strokes, ((Stroke){ origin, i, i }));
+		own[node] = latest[tips[node]] = i + 1;
+	}
+	return strokes;
+}
+
+guint stroke_length(const Stroke *stroke)
+{
+	return (stroke->origin != stroke->first) + stroke->last - stroke->first + 1;
+}
+
+const Dot *stroke_dot(const Stroke *stroke, const GArray *dots, guint index)
+{
+	return &array_data(
+		Dot,
+		dots)[index ? stroke->last + 1 + index - stroke_length(stroke) : stroke->origin];
+}
+
 /* 1, 2 or 5 times a power of ten. */
 static double round_step(double least)
 {
@@ -118,9 +174,9 @@ static GArray *choose_ticks(const GArray *dots, const char *unit)
 	return ticks;
 }
 
-/* NaN if the commit is not in the history. */
-static double place_of(const History *history, const Track *track, const char *commit)
+double plot_place(const Timeline *timeline, const Track *track, const char *commit)
 {
+	const History *history = timeline->measured->history;
 	int node = history_node(history, commit);
 	if (node == NO_NODE)
 		return NAN;
@@ -147,15 +203,15 @@ static void add_landmark(const Plot *plot, GArray *list, Landmark landmark)
 	g_array_append_val(list, landmark);
 }
 
-static void add_regression(const Plot *plot, const History *history, const Regression *member)
+static void add_regression(const Plot *plot, const Timeline *timeline, const Regression *member)
 {
 	const Move *move = &member->move;
 	add_landmark(plot, plot->ranges,
-		     (Landmark){ place_of(history, plot->track, move_after(move)),
-				 place_of(history, plot->track, move_until(move)),
+		     (Landmark){ plot_place(timeline, plot->track, move_after(move)),
+				 plot_place(timeline, plot->track, move_until(move)),
 				 move->detected.commit, .regression = member->lead });
 	array_each (Blame, blame, member->culprits) {
-		double place = place_of(history, plot->track, blame->commit);
+		double place = plot_place(timeline, plot->track, blame->commit);
 		add_landmark(plot, plot->culprits,
 			     (Landmark){ place, place, blame->commit, .regression = member->lead });
 	}
@@ -166,13 +222,13 @@ static int by_place(const void *a, const void *b)
 	return compare_doubles(&((const Landmark *)a)->from, &((const Landmark *)b)->from);
 }
 
-static void add_tags(const Plot *plot, const History *history, GHashTable *tagged)
+static void add_tags(const Plot *plot, const Timeline *timeline, GHashTable *tagged)
 {
 	GHashTableIter each;
 	void *commit, *name;
 	for (g_hash_table_iter_init(&each, tagged);
 	     g_hash_table_iter_next(&each, &commit, &name);) {
-		double place = place_of(history, plot->track, commit);
+		double place = plot_place(timeline, plot->track, commit);
 		add_landmark(plot, plot->tags, (Landmark){ place, place, commit, name });
 	}
 	g_array_sort(plot->tags, by_place);
@@ -180,20 +236,20 @@ static void add_tags(const Plot *plot, const History *history, GHashTable *tagge
 
 Plot *plot_new(const Timeline *timeline, const Track *track, Frame frame, GHashTable *tagged)
 {
-	const History *history = timeline->measured->history;
 	GArray *dots = plot_dots(track, frame);
 	Plot *plot = g_new(Plot, 1);
 	*plot = (Plot){ .track = track,
 			.frame = fit_frame(track, frame),
 			.dots = dots,
+			.strokes = plot_strokes(timeline, dots),
 			.ticks = choose_ticks(dots, track->series.unit),
 			.ranges = array_new(Landmark),
 			.culprits = array_new(Landmark),
 			.tags = array_new(Landmark) };
 	ptr_array_each (const Regression, member, timeline->ledger->all)
 		if (series_same(&member->move.series, &track->series))
-			add_regression(plot, history, member);
-	add_tags(plot, history, tagged);
+			add_regression(plot, timeline, member);
+	add_tags(plot, timeline, tagged);
 	return plot;
 }
 
@@ -202,6 +258,7 @@ void plot_free(Plot *plot)
 	if (!plot)
 		return;
 	g_array_unref(plot->dots);
+	g_array_unref(plot->strokes);
 	array_each (Tick, tick, plot->ticks)
 		g_free(tick->label);
 	g_array_unref(plot->ticks);
