@@ -73,6 +73,7 @@ bench: $(PROGRAM) $(SIMULATOR)
 	$(WITH_PROGRAM) tests/bench/timings
 	$(WITH_PROGRAM) tests/bench/overhead
 	$(WITH_PROGRAM) tests/bench/commands
+	$(WITH_PROGRAM) tests/bench/storage
 	$(WITH_PROGRAM) tests/bench/sharing
 	$(WITH_PROGRAM) tests/bench/importing
 	$(WITH_PROGRAM) tests/bench/scheduling

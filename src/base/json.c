@@ -111,6 +111,11 @@ void json_put_bool(cJSON *object, const char *key, bool value)
 	json_put(object, key, cJSON_CreateBool(value));
 }
 
+cJSON *json_put_object(cJSON *object, const char *key)
+{
+	return json_put(object, key, cJSON_CreateObject());
+}
+
 cJSON *json_append_object(cJSON *array)
 {
 	cJSON *object = cJSON_CreateObject();

@@ -42,7 +42,8 @@ void json_put_bool(cJSON *object, const char *key, bool value);
 void json_put_bytes(cJSON *object, const char *key, const char *bytes, size_t length);
 GBytes *json_get_bytes(const cJSON *object, const char *key);
 
-/* Appends an empty object to an array and returns it. */
+/* Puts an empty object in an object, or appends one to an array, and returns it. */
+cJSON *json_put_object(cJSON *object, const char *key);
 cJSON *json_append_object(cJSON *array);
 
 /* Getters take NULL for `object`. A member that is absent or of another type gives the default. */

@@ -6,7 +6,7 @@
 
 static void report(Cli *cli, cJSON *document, const char *key, const char *noun, Freed freed)
 {
-	cJSON *member = json_put(document, key, cJSON_CreateObject());
+	cJSON *member = json_put_object(document, key);
 	json_put_number(member, "count", freed.count);
 	json_put_number(member, "bytes", freed.bytes);
 	if (!cli->json && freed.count)

@@ -57,17 +57,12 @@ void present_contest(Output *out, const Contrast *contrast)
 
 static void put_match(cJSON *object, const Match *match, const Conditions *conditions)
 {
-	Elo elo = score_elo(&match->score);
+	Elo elo = match_put(object, match);
 	g_autofree char *remark = match_remark(match, conditions);
-	json_put_string(object, "player", match->players[0]);
-	json_put_string(object, "opponent", match->players[1]);
-	json_put_number(object, "games", 2 * score_pairs(&match->score));
-	match_put(object, match);
 	json_put_number(object, "elo", elo.value);
-	json_put_number(object, "margin", elo.margin);
 	json_put_number(object, "normalized_elo", elo.normalized);
 	json_put_number(object, "normalized_margin", elo.normalized_margin);
-	json_put_number(object, "los", elo.superiority);
+
 	json_put_string(object, "remark", remark);
 }
 

@@ -28,7 +28,7 @@ static void add_row(Cli *cli, Table *table, const Regression *lead, bool first, 
 	const Move *move = &lead->move;
 	bool resolved = lead->decision.resolved;
 	table_cell(table, STYLE_ID, "%s", lead->id);
-	table_cell(table, resolved ? STYLE_DIM : STYLE_BAD, "%s", resolved ? "resolved" : "open");
+	table_cell(table, resolved ? STYLE_DIM : STYLE_BAD, "%s", regression_state(lead));
 	table_cell(table, STYLE_BOLD, "%s", move->series.name);
 	table_cell(table, STYLE_DIM, "%s", with_platform ? move->series.platform : "");
 	table_cell(

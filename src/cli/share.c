@@ -13,7 +13,7 @@ static cJSON *sharing_document(const Sharing *sharing, const Remote *remote)
 	cJSON *document = cJSON_CreateObject();
 	json_put_string(document, "remote", remote->label);
 	json_put_bool(document, "pushed", sharing->pushed);
-	cJSON *arrived = json_put(document, "arrived", cJSON_CreateObject());
+	cJSON *arrived = json_put_object(document, "arrived");
 	json_put_number(arrived, "measurements", (double)sharing->gain.measurements);
 	json_put_number(arrived, "retractions", (double)sharing->gain.retractions);
 	for (int kind = 0; kind < NEWS_KINDS; kind++) {

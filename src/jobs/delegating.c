@@ -143,7 +143,7 @@ void delegating_put_failure(const Runner *runner, cJSON *reply, const GError *fa
 	if (!job)
 		return;
 	g_autofree char *log = job_read_log(job, 0);
-	cJSON *member = json_put(reply, "job", cJSON_CreateObject());
+	cJSON *member = json_put_object(reply, "job");
 	job_put(member, job);
 	json_put_string(member, "log", log);
 }

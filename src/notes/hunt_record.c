@@ -62,7 +62,7 @@ void probe_put(cJSON *object, const char *commit_key, const ProbeRecord *probe)
 
 void cost_put(cJSON *object, const Cost *cost)
 {
-	cJSON *member = json_put(object, "cost", cJSON_CreateObject());
+	cJSON *member = json_put_object(object, "cost");
 	json_put_number(member, "builds", cost->builds);
 	json_put_number(member, "runs", cost->runs);
 	json_put_number(member, "games", cost->games);

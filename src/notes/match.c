@@ -58,7 +58,7 @@ void match_add(Match *match, const Match *more)
 	}
 }
 
-void match_put(cJSON *object, const Match *match)
+static void put_counts(cJSON *object, const Match *match)
 {
 	cJSON *pairs = json_put(object, "pairs", cJSON_CreateArray());
 	for (int i = 0; i < OUTCOMES; i++)
@@ -68,6 +68,18 @@ void match_put(cJSON *object, const Match *match)
 	for (int i = 0; i < 2; i++)
 		effort_put(json_append_object(sides), &match->efforts[i]);
 	json_put_number(object, "seconds", round(match->seconds * 1000) / 1000);
+}
+
+Elo match_put(cJSON *object, const Match *match)
+{
+	Elo elo = score_elo(&match->score);
+	json_put_string(object, "player", match->players[0]);
+	json_put_string(object, "opponent", match->players[1]);
+	json_put_number(object, "games", 2 * score_pairs(&match->score));
+	put_counts(object, match);
+	json_put_number(object, "margin", elo.margin);
+	json_put_number(object, "los", elo.superiority);
+	return elo;
 }
 
 static bool match_get(const cJSON *record, Match *match)
@@ -145,7 +157,7 @@ void matches_record(Matches *matches, Store *store, const Batch *batch, const ch
 	json_put_string(record, "opponent", players[1]);
 	json_put_string(record, "conditions", conditions);
 	json_put_string(record, "cpu", cpu);
-	match_put(record, &batch->match);
+	put_counts(record, &batch->match);
 	g_autoptr(GString) openings = g_string_new("");
 	array_each (Played, played, batch->played)
 		g_string_append_printf(openings, "%0*x%d", KEY_DIGITS, played->opening,

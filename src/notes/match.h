@@ -35,8 +35,8 @@ typedef struct {
 /* `more` is of the same two players, in either order. */
 void match_add(Match *match, const Match *more);
 
-/* The members "pairs" to "seconds", as both the notes and --json have them. */
-void match_put(cJSON *object, const Match *match);
+/* The members that every --json has of a match: all but its Elo, which is returned. */
+Elo match_put(cJSON *object, const Match *match);
 
 typedef struct {
 	guint32 opening;

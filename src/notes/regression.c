@@ -20,7 +20,7 @@ char *regression_id(const Series *series, const char *baseline, const char *dete
 
 void end_put(cJSON *object, const char *key, End end)
 {
-	cJSON *member = json_put(object, key, cJSON_CreateObject());
+	cJSON *member = json_put_object(object, key);
 	json_put_string(member, "commit", end.commit);
 	value_put(member, "value", end.value);
 }
@@ -55,7 +55,7 @@ void move_put(cJSON *object, const Move *move)
 	end_put(object, "detected", move->detected);
 	if (!move->after)
 		return;
-	cJSON *wider = json_put(object, "suspect_range", cJSON_CreateObject());
+	cJSON *wider = json_put_object(object, "suspect_range");
 	json_put_string(wider, "after", move->after);
 	json_put_string(wider, "until", move->until);
 }

@@ -106,7 +106,7 @@ static void add_section(cJSON *blocks, const char *text)
 {
 	cJSON *block = json_append_object(blocks);
 	json_put_string(block, "type", "section");
-	cJSON *content = json_put(block, "text", cJSON_CreateObject());
+	cJSON *content = json_put_object(block, "text");
 	json_put_string(content, "type", "plain_text");
 	json_put_string(content, "text", text);
 	json_put_bool(content, "emoji", false);
@@ -134,8 +134,7 @@ char *chat_discord(const GPtrArray *events)
 	g_autofree char *content = g_strdup_printf("**%s**\n```text\n%s\n```", title, list);
 	g_autoptr(cJSON) message = cJSON_CreateObject();
 	json_put_string(message, "content", content);
-	json_put(json_put(message, "allowed_mentions", cJSON_CreateObject()), "parse",
-		 cJSON_CreateArray());
+	json_put(json_put_object(message, "allowed_mentions"), "parse", cJSON_CreateArray());
 	json_put_number(message, "flags", DISCORD_SUPPRESS_EMBEDS);
 	return json_print(message);
 }

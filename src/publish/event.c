@@ -127,7 +127,7 @@ static cJSON *event_new(const Repo *repo, EventType type, guint count)
 	cJSON *event = cJSON_CreateObject();
 	json_put_string(event, "type", event_type_names[type]);
 	json_put_string(event, "timestamp", now);
-	cJSON *data = json_put(event, "data", cJSON_CreateObject());
+	cJSON *data = json_put_object(event, "data");
 	json_put_number(data, "version", EVENT_FORMAT);
 	json_put_string(data, "repository", name);
 	json_put_number(data, "count", count);

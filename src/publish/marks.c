@@ -20,11 +20,6 @@ static Pin place_of(const Mark *mark)
 	return (Pin){ pin->path ? pin->path : CONFIG_FILE, MAX(pin->first, 1), MAX(pin->last, 1) };
 }
 
-static cJSON *put_object(cJSON *object, const char *key)
-{
-	return json_put(object, key, cJSON_CreateObject());
-}
-
 static void append_json(GString *text, const cJSON *document)
 {
 	g_autofree char *json = json_print(document);
@@ -83,9 +78,9 @@ char *marks_gitlab(const Review *review, const char *label)
 		json_put_string(item, "check_name", check);
 		json_put_string(item, "fingerprint", mark->fingerprint);
 		json_put_string(item, "severity", levels[mark_rules[mark->rule].level]);
-		cJSON *location = put_object(item, "location");
+		cJSON *location = json_put_object(item, "location");
 		json_put_string(location, "path", place.path);
-		cJSON *lines = put_object(location, "lines");
+		cJSON *lines = json_put_object(location, "lines");
 		json_put_number(lines, "begin", place.first);
 		json_put_number(lines, "end", place.last);
 	}
@@ -106,10 +101,11 @@ static void put_sarif_rules(cJSON *driver)
 	for (int i = 0; i < RULES; i++) {
 		cJSON *rule = json_append_object(list);
 		json_put_string(rule, "id", mark_rules[i].name);
-		json_put_string(put_object(rule, "shortDescription"), "text",
+		json_put_string(json_put_object(rule, "shortDescription"), "text",
 				mark_rules[i].meaning);
-		json_put_string(put_object(rule, "fullDescription"), "text", mark_rules[i].meaning);
-		json_put_string(put_object(rule, "help"), "text",
+		json_put_string(json_put_object(rule, "fullDescription"), "text",
+				mark_rules[i].meaning);
+		json_put_string(json_put_object(rule, "help"), "text",
 				"'git crucible annotate' reports on the whole range, and 'git "
 				"crucible resolve' closes a regression.");
 	}
@@ -122,14 +118,14 @@ static void put_sarif_result(cJSON *result, const Mark *mark)
 	g_autofree char *uri = g_uri_escape_string(place.path, "/", FALSE);
 	json_put_string(result, "ruleId", mark_rules[mark->rule].name);
 	json_put_string(result, "level", levels[mark_rules[mark->rule].level]);
-	json_put_string(put_object(result, "message"), "text", mark->message);
-	json_put_string(put_object(result, "partialFingerprints"), "primaryLocationLineHash",
+	json_put_string(json_put_object(result, "message"), "text", mark->message);
+	json_put_string(json_put_object(result, "partialFingerprints"), "primaryLocationLineHash",
 			mark->fingerprint);
-	cJSON *location =
-		put_object(json_append_object(json_put(result, "locations", cJSON_CreateArray())),
-			   "physicalLocation");
-	json_put_string(put_object(location, "artifactLocation"), "uri", uri);
-	cJSON *region = put_object(location, "region");
+	cJSON *location = json_put_object(
+		json_append_object(json_put(result, "locations", cJSON_CreateArray())),
+		"physicalLocation");
+	json_put_string(json_put_object(location, "artifactLocation"), "uri", uri);
+	cJSON *region = json_put_object(location, "region");
 	json_put_number(region, "startLine", place.first);
 	json_put_number(region, "startColumn", 1);
 	json_put_number(region, "endLine", place.last);
@@ -143,12 +139,12 @@ char *marks_sarif(const Review *review, const char *label)
 	json_put_string(log, "$schema", "https://json.schemastore.org/sarif-2.1.0.json");
 	json_put_string(log, "version", "2.1.0");
 	cJSON *run = json_append_object(json_put(log, "runs", cJSON_CreateArray()));
-	cJSON *driver = put_object(put_object(run, "tool"), "driver");
+	cJSON *driver = json_put_object(json_put_object(run, "tool"), "driver");
 	json_put_string(driver, "name", TOOL);
 	put_sarif_rules(driver);
 	g_autofree char *category = label ? g_strconcat(label, "/", NULL) : NULL;
 	if (category)
-		json_put_string(put_object(run, "automationDetails"), "id", category);
+		json_put_string(json_put_object(run, "automationDetails"), "id", category);
 	cJSON *results = json_put(run, "results", cJSON_CreateArray());
 	array_each (Mark, mark, marks)
 		put_sarif_result(json_append_object(results), mark);
@@ -165,14 +161,15 @@ char *marks_rdjsonl(const Review *review, const char *label)
 		Pin place = place_of(mark);
 		g_autoptr(cJSON) line = cJSON_CreateObject();
 		json_put_string(line, "message", mark->message);
-		cJSON *location = put_object(line, "location");
+		cJSON *location = json_put_object(line, "location");
 		json_put_string(location, "path", place.path);
-		cJSON *range = put_object(location, "range");
-		json_put_number(put_object(range, "start"), "line", place.first);
-		json_put_number(put_object(range, "end"), "line", place.last);
+		cJSON *range = json_put_object(location, "range");
+		json_put_number(json_put_object(range, "start"), "line", place.first);
+		json_put_number(json_put_object(range, "end"), "line", place.last);
 		json_put_string(line, "severity", levels[mark_rules[mark->rule].level]);
-		json_put_string(put_object(line, "source"), "name", TOOL);
-		json_put_string(put_object(line, "code"), "value", mark_rules[mark->rule].name);
+		json_put_string(json_put_object(line, "source"), "name", TOOL);
+		json_put_string(json_put_object(line, "code"), "value",
+				mark_rules[mark->rule].name);
 		append_json(text, line);
 	}
 	return g_string_free(text, FALSE);
@@ -190,7 +187,7 @@ char *marks_gerrit(const Review *review, const char *label)
 	json_put_string(input, "message", message);
 	json_put_string(input, "tag", tag);
 	json_put_bool(input, "omit_duplicate_comments", true);
-	cJSON *files = put_object(input, "comments");
+	cJSON *files = json_put_object(input, "comments");
 	/* Gerrit takes a merge to change only what differs from its own merge of the parents. */
 	g_autofree char *second = g_strconcat(review->head, "^2", NULL);
 	bool merge =

@@ -93,8 +93,7 @@ static void put_decision(cJSON *object, const Decision *decision)
 {
 	if (!decision->who)
 		return;
-	cJSON *member = json_put(object, decision->resolved ? "resolution" : "reopened",
-				 cJSON_CreateObject());
+	cJSON *member = json_put_object(object, decision->resolved ? "resolution" : "reopened");
 	if (decision->resolved)
 		json_put_string(member, "how", decision->how);
 	json_put_string(member, "who", decision->who);

@@ -44,7 +44,7 @@ cJSON *review_document(const Review *review)
 	json_put_number(document, "commits", review->commit_count);
 	json_put_bool(document, "cut", review->cut);
 	json_put_string(document, "gate", gate_names[review->gate]);
-	cJSON *counts = json_put(document, "counts", cJSON_CreateObject());
+	cJSON *counts = json_put_object(document, "counts");
 	for (int outcome = 0; outcome < OUTCOME_KINDS; outcome++)
 		json_put_number(counts, outcome_names[outcome], review->counts[outcome]);
 	cJSON *list = json_put(document, "series", cJSON_CreateArray());

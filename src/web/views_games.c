@@ -16,15 +16,8 @@ void matches_put(cJSON *object, Store *store, const Series *series)
 	cJSON *list = json_put(object, "matches", cJSON_CreateArray());
 	for (guint i = 0; matches && i < MIN(matches->all->len, MATCHES_LISTED); i++) {
 		const Match *match = matches->all->pdata[matches->all->len - 1 - i];
-		Elo elo = score_elo(&match->score);
 		cJSON *entry = json_append_object(list);
-		json_put_string(entry, "player", match->players[0]);
-		json_put_string(entry, "opponent", match->players[1]);
-		json_put_number(entry, "games", 2 * score_pairs(&match->score));
-		match_put(entry, match);
-		json_put_number(entry, "change", elo.value);
-		json_put_number(entry, "margin", elo.margin);
-		json_put_number(entry, "los", elo.superiority);
+		json_put_number(entry, "change", match_put(entry, match).value);
 	}
 }
 

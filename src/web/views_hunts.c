@@ -59,7 +59,7 @@ static void put_places(cJSON *object, const HuntRecord *hunt, const Job *job)
 		return;
 	g_autoptr(GHashTable) notable = list_notable(hunt, job);
 	json_put_number(object, "size", range->len);
-	cJSON *places = json_put(object, "places", cJSON_CreateObject());
+	cJSON *places = json_put_object(object, "places");
 	cJSON_AddItemToObject(places, hunt->good, json_number(0));
 	for (guint i = 0; i < range->len; i++)
 		if (g_hash_table_contains(notable, range->pdata[i]))

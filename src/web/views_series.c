@@ -47,8 +47,7 @@ static bool is_marked(const Track *track, const Regression *lead)
 static void put_head(cJSON *object, const Dashboard *dashboard, const Track *track)
 {
 	series_put(object, &track->series);
-	put_point(json_put(object, "latest", cJSON_CreateObject()), track,
-		  array_data(Point, track->points));
+	put_point(json_put_object(object, "latest"), track, array_data(Point, track->points));
 	cJSON *open = json_put(object, "open", cJSON_CreateArray());
 	ptr_array_each (const Regression, lead, dashboard->ledger->regressions)
 		if (!lead->decision.resolved && series_same(&lead->move.series, &track->series) &&
