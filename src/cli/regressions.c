@@ -5,6 +5,7 @@
 #include "cli/present.h"
 #include "jobs/journal.h"
 #include "view/reasons.h"
+#include "view/wording.h"
 
 static const char *describe_finding(Cli *cli, const Regression *lead)
 {
