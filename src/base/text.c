@@ -12,6 +12,11 @@ static bool acts_on_terminal(gunichar c)
 /* `narrow` is the format for a character below 0x100. */
 static char *spell_out(const char *text, bool keep_lines, const char *narrow)
 {
+	const char *end = text;
+	while (*end >= ' ' && *end <= '~')
+		end++;
+	if (!*end)
+		return g_memdup2(text, (size_t)(end - text) + 1);
 	g_autofree char *valid = g_utf8_make_valid(text, -1);
 	GString *out = g_string_sized_new(strlen(valid));
 	for (const char *p = valid; *p; p = g_utf8_next_char(p)) {

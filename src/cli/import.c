@@ -1,6 +1,7 @@
 #include "cli/cli.h"
 
 #include "base/containers.h"
+#include "base/memory.h"
 #include "base/text.h"
 #include "cli/present.h"
 #include "jobs/importing.h"
@@ -64,6 +65,7 @@ static bool run_import(Cli *cli, const ImportRequest *request, GError **error)
 	ptr_array_each (const char, notice, notices)
 		session_say(&cli->session, SAY_NOTICE, "%s", notice);
 	const char *const *touched = (const char *const *)imported->touched->pdata;
+	memory_give_back();
 	g_autoptr(Scan) scan = NULL;
 	if (!request->dry_run && *touched && !(scan = scanning_run(&cli->session, touched, error)))
 		return false;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/containers.h"
+#include "base/decimal.h"
 #include "base/limits.h"
 #include "base/text.h"
 
@@ -40,7 +41,12 @@ static void append_cell(GString *out, const char *raw)
 {
 	g_autofree char *text = text_printable(raw, false);
 	const char *quote = strpbrk(text, ",;\" ") ? "\"" : "";
-	g_string_append(g_string_append_c(out, ','), quote);
+	g_string_append_c(out, ',');
+	if (!*quote && !needs_guard(text)) {
+		g_string_append(out, text);
+		return;
+	}
+	g_string_append(out, quote);
 	for (const char *at = text; *at; at++) {
 		if (may_begin_cell(text, at) && needs_guard(at))
 			g_string_append_c(out, GUARD);
@@ -83,5 +89,5 @@ void sheet_append(GString *out, const char *commit, const Measurement *measureme
 	char digits[G_ASCII_DTOSTR_BUF_SIZE];
 	for (size_t i = 0; i < count; i++)
 		g_string_append_printf(out, "%s,%s%s\n", before->str,
-				       number_spell(digits, values[i]), after->str);
+				       decimal_spell(digits, values[i]), after->str);
 }

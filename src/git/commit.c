@@ -30,11 +30,13 @@ GHashTable *commits_describe(const GPtrArray *ids, GError **error)
 	enum { ID, AUTHOR, DATE, DECORATION, SUBJECT, FIELDS };
 	g_autofree char *input = history_input(ids);
 	g_autoptr(GString) out = g_string_new("");
+	g_auto(GStrv) env = git_unflushed_environment();
 	Process git = {
 		.argv = GIT_ARGS("--no-replace-objects", "rev-list", "--no-walk=unsorted",
 				 "--ignore-missing", "--missing=allow-any", "--no-commit-header",
 				 "--encoding=UTF-8", "--format=%H%n%an%n%as%n%D%n%s%x00",
 				 "--stdin"),
+		.env = env,
 		.input = input,
 		.out = sink_string(out),
 	};

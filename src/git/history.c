@@ -79,8 +79,7 @@ static History *walk_with_input(const char *const *revisions, const char *input,
 	g_autoptr(GString) unread = g_string_new("");
 	walk = (Walk){ walk.preview, walk.visit, walk.data, history, parents, unread };
 	g_auto(GStrv) args = rev_list_arguments(GIT_ARGS("--topo-order", "--parents"), revisions);
-	/* Into a pipe, git would otherwise write each line by itself. */
-	g_auto(GStrv) env = g_environ_setenv(g_get_environ(), "GIT_FLUSH", "0", TRUE);
+	g_auto(GStrv) env = git_unflushed_environment();
 	Process git = { .argv = (const char *const *)args,
 			.env = env,
 			.input = input,
@@ -114,7 +113,13 @@ char *history_input(const GPtrArray *commits)
 GPtrArray *history_list(const char *const *revisions, const char *input, GError **error)
 {
 	g_auto(GStrv) args = rev_list_arguments((const char *[]){ NULL }, revisions);
-	return git_lines((const char *const *)args, input, error);
+	g_auto(GStrv) env = git_unflushed_environment();
+	g_autoptr(GString) out = g_string_new("");
+	return git_run(&(Process){ (const char *const *)args, env, .input = input,
+				   .out = sink_string(out) },
+		       error)
+		       ? git_split_lines(g_strchomp(out->str))
+		       : NULL;
 }
 
 bool history_reaches(const char *tip, const char *ancestor)

@@ -11,6 +11,11 @@ static const char *subcommand(const char *const *args)
 	return *args;
 }
 
+char **git_unflushed_environment(void)
+{
+	return g_environ_setenv(g_get_environ(), "GIT_FLUSH", "0", TRUE);
+}
+
 const char *git_reason(char *said, const char *fallback)
 {
 	const char *reason = g_strstrip(said);

@@ -46,7 +46,11 @@ typedef struct {
 	const char *const *names;
 	NotesRef ref;
 	GHashTable *regressions; /* the ids of those whose series are selected */
-	GPtrArray *lines;        /* each behind its time and a newline, to sort by */
+	LineSink sink;
+	void *data;
+	size_t count;
+	ObjectId commit;
+	GPtrArray *lines; /* on that commit, each behind its time and a newline, to sort by */
 } Selection;
 
 static bool is_selected(const Selection *selection, const cJSON *record)
@@ -66,6 +70,18 @@ static bool collect_regression(cJSON **record, void *data)
 	return true;
 }
 
+static void give_lines(Selection *selection)
+{
+	GPtrArray *lines = selection->lines;
+	g_ptr_array_sort(lines, text_compare);
+	for (guint i = 0; i < lines->len; i++)
+		if (!i || text_compare(&lines->pdata[i - 1], &lines->pdata[i])) {
+			selection->sink(selection->data, strchr(lines->pdata[i], '\n') + 1);
+			selection->count++;
+		}
+	g_ptr_array_set_size(lines, 0);
+}
+
 static bool collect_line(cJSON **record, void *data)
 {
 	Selection *selection = data;
@@ -73,6 +89,10 @@ static bool collect_line(cJSON **record, void *data)
 		return false;
 	if (!is_selected(selection, *record))
 		return true;
+	const char *commit = json_get_string(*record, "commit", "");
+	if (strcmp(commit, selection->commit.hex) != 0)
+		give_lines(selection);
+	id_set(&selection->commit, commit);
 	g_autofree char *time =
 		g_strdelimit(g_strdup(json_get_string(*record, "time", "")), "\n", ' ');
 	record_export(*record, selection->ref);
@@ -87,18 +107,15 @@ bool exporting_records(Store *store, const char *const *names, LineSink sink, vo
 {
 	g_autoptr(GHashTable) regressions = string_table_owning(NULL);
 	g_autoptr(GPtrArray) lines = ptr_array_owning(g_free);
-	Selection selection = { names, .regressions = regressions, .lines = lines };
+	Selection selection = { names, .regressions = regressions, .sink = sink, .data = data,
+				.lines = lines };
 	if (names && !store_read(store, NOTES_REGRESSIONS, NULL, NULL, collect_regression,
 				 &selection, error))
 		return false;
 	for (; selection.ref < NOTES_REFS; selection.ref++)
 		if (!store_read(store, selection.ref, NULL, NULL, collect_line, &selection, error))
 			return false;
-	g_ptr_array_sort(lines, text_compare);
-	for (guint i = 0; i < lines->len; i++)
-		if (!i || text_compare(&lines->pdata[i - 1], &lines->pdata[i])) {
-			sink(data, strchr(lines->pdata[i], '\n') + 1);
-			++*count;
-		}
+	give_lines(&selection);
+	*count += selection.count;
 	return true;
 }

@@ -12,8 +12,8 @@ bool exporting_csv(Store *store, const char *const *names, LineSink sink, void *
 		   GError **error);
 
 /*
- * Every record of both refs, whatever its kind or commit, as formats/records.h has them, in an
- * order that depends only on the records. With `names`, those of these series and their
+ * Every record of both refs, whatever its kind or commit, as formats/records.h has them, commit by
+ * commit. With `names`, those of these series and their
  * regressions.
  */
 bool exporting_records(Store *store, const char *const *names, LineSink sink, void *data,

@@ -1,11 +1,7 @@
 #include "notes/sweep.h"
 
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
-
 #include "base/containers.h"
-#include "base/limits.h"
+#include "base/memory.h"
 
 /* A sweep's threads hold one part each. A part has about a value for each commit, or this many. */
 #define MOST_THREADS 4
@@ -103,21 +99,12 @@ static bool drop_digest(Sweep *sweep, const char *const *names, GError **error)
 	return true;
 }
 
-/* Each part would otherwise give its memory back to the system, for the next to fault in again. */
-static void keep_freed_memory(void)
-{
-#ifdef __GLIBC__
-	mallopt(M_MMAP_THRESHOLD, 32 * MIB);
-	mallopt(M_TRIM_THRESHOLD, 64 * MIB);
-#endif
-}
-
 bool sweep_run(Sweep *sweep, PartVisitor visitor, void *data, GError **error)
 {
 	sweep->visit = visitor;
 	sweep->data = data;
 	if (sweep->slices->len > 1) {
-		keep_freed_memory();
+		memory_keep_freed();
 		int threads = (int)MIN(g_get_num_processors(), MOST_THREADS);
 		GThreadPool *pool = g_thread_pool_new(visit_part, sweep, threads, TRUE, NULL);
 		array_each (Slice, slice, sweep->slices)

@@ -110,8 +110,9 @@ static GPtrArray *split(const Measured *measured, bool for_judging)
 			}
 			guint count = trend->points->len;
 			if (!count || point_at(trend, (int)count - 1)->node != node)
-				g_array_append_val(trend->points,
-						   ((TrendPoint){ node, measurement }));
+				g_array_append_val(
+					trend->points,
+					((TrendPoint){ node, .measurement = measurement }));
 		}
 	}
 	for (guint i = 0; i < trends->len; i++)

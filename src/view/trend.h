@@ -12,8 +12,8 @@
 
 typedef struct {
 	int node;
-	const Measurement *measurement;
 	int baseline; /* the index of its closest ancestor among the points, or -1 */
+	const Measurement *measurement;
 } TrendPoint;
 
 /* Values that can be compared: of one series, platform, recipe and kind of unit. */
