@@ -16,7 +16,7 @@ typedef struct {
 struct Durable {
 	const char *prefix;
 	GArray *files;
-	GPtrArray *folders; /* that have new entries */
+	GHashTable *folders; /* that have new entries */
 };
 
 static void file_clear(void *data)
@@ -32,7 +32,7 @@ static void file_clear(void *data)
 Durable *durable_new(const char *prefix)
 {
 	Durable *durable = g_new(Durable, 1);
-	*durable = (Durable){ prefix, array_new(File), ptr_array_owning(g_free) };
+	*durable = (Durable){ prefix, array_new(File), string_table_owning(NULL) };
 	g_array_set_clear_func(durable->files, file_clear);
 	return durable;
 }
@@ -40,7 +40,7 @@ Durable *durable_new(const char *prefix)
 void durable_free(Durable *durable)
 {
 	g_array_unref(durable->files);
-	g_ptr_array_unref(durable->folders);
+	g_hash_table_unref(durable->folders);
 	g_free(durable);
 }
 
@@ -48,9 +48,9 @@ bool durable_add(Durable *durable, const char *path, const void *bytes, size_t l
 		 GError **error)
 {
 	char *folder = g_path_get_dirname(path);
-	g_ptr_array_add(durable->folders, folder);
+	g_hash_table_add(durable->folders, folder);
 	if (!mkdir(folder, 0777))
-		g_ptr_array_add(durable->folders, g_path_get_dirname(folder));
+		g_hash_table_add(durable->folders, g_path_get_dirname(folder));
 	else if (errno != EEXIST)
 		return error_fail_errno(error, "create", folder);
 	g_autofree char *partial = g_strconcat(folder, "/", durable->prefix, "XXXXXX", NULL);
@@ -86,8 +86,9 @@ bool durable_finish(Durable *durable, GError **error)
 			return error_fail_errno(error, "write", file->path);
 		g_clear_pointer(&file->partial, g_free);
 	}
-	ptr_array_each (const char, folder, durable->folders)
-		if (!flush_folder(folder, error))
+	g_autoptr(GList) folders = g_hash_table_get_keys(durable->folders);
+	for (const GList *folder = folders; folder; folder = folder->next)
+		if (!flush_folder(folder->data, error))
 			return false;
 	return true;
 }

@@ -10,7 +10,7 @@
 #include "git/batch.h"
 #include "git/pack.h"
 
-#define MOST_LOOSE 100              /* objects for one commit; more go into a pack, */
+#define MOST_LOOSE 100              /* objects for one flush; more go into a pack, */
 #define MOST_LOOSE_BYTES (16 * MIB) /* as do more bytes */
 #define MOST_PACK_BYTES (16 * MIB)  /* in memory; then another is begun */
 #define MOST_RESCUES 5              /* `git prune` may also take the index that is being written */
@@ -80,7 +80,7 @@ void objects_expect(Objects *objects, GArray *ids)
 	batch_expect(objects->ahead, ids);
 }
 
-static bool flush(Objects *objects, GError **error)
+bool objects_flush(Objects *objects, GError **error)
 {
 	const char *folder = objects->repo->objects_dir;
 	guint count = objects->loose->len - objects->flushed;
@@ -111,7 +111,7 @@ GBytes *objects_read(Objects *objects, const char *id, ObjectType type, GError *
 {
 	g_autoptr(GError) failure = NULL;
 	GBytes *content = NULL;
-	if (is_waiting(objects, id) && !flush(objects, error))
+	if (is_waiting(objects, id) && !objects_flush(objects, error))
 		return NULL;
 	if (!batch_read(batch_suits(objects->ahead, id) ? objects->ahead : objects->aside, id, type,
 			&content, &failure))
@@ -159,9 +159,8 @@ bool objects_write(Objects *objects, ObjectType type, const GString *content, Ob
 		pack_from(objects, objects->flushed);
 		g_array_set_size(objects->loose, objects->flushed);
 	}
-	bool is_due = type == OBJECT_COMMIT ||
-		      (objects->pack && pack_size(objects->pack) > MOST_PACK_BYTES);
-	return !is_due || flush(objects, error);
+	return !objects->pack || pack_size(objects->pack) <= MOST_PACK_BYTES ||
+	       objects_flush(objects, error);
 }
 
 /* In this order: a gc that has ended by now has done all its harm. */
@@ -183,7 +182,7 @@ bool objects_secure(Objects *objects, GError **error)
 	bool safe = !is_in_danger(objects);
 	for (int attempt = 1; !safe && attempt <= MOST_RESCUES; attempt++) {
 		pack_from(objects, 0);
-		safe = flush(objects, attempt == MOST_RESCUES ? error : NULL);
+		safe = objects_flush(objects, attempt == MOST_RESCUES ? error : NULL);
 	}
 	objects->flushed = g_array_set_size(objects->loose, 0)->len;
 	g_ptr_array_set_size(objects->keeps, 0);

@@ -36,9 +36,12 @@ GBytes *objects_read(Objects *objects, const char *id, ObjectType type, GError *
 /* The sum of all that those calls have given. */
 size_t objects_bytes_read(const Objects *objects);
 
-/* Once a commit is written, it and all that came before it are on disk, flushed. */
+/* The object may wait in memory. */
 bool objects_write(Objects *objects, ObjectType type, const GString *content, ObjectId *id,
 		   GError **error);
+
+/* Puts all that was written on disk, flushed. */
+bool objects_flush(Objects *objects, GError **error);
 
 /*
  * Call it once a ref reaches the objects written since the last call. A `git gc --prune=now` that

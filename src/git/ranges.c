@@ -4,50 +4,13 @@
 
 #include "base/containers.h"
 #include "git/history.h"
+#include "git/memo.h"
 
 /* A walk of fewer commits is as quick as the file. */
 #define LONG_WALK 2000
 
-/* The file is a checksum, and then by turns a line "BASE..TIP" and a line of ids. */
-#define CHECKSUM G_CHECKSUM_MD5
-
-/* NULL where ancestry is not only what the commits themselves say. */
-static char *memory_path(const Repo *repo)
-{
-	if (!repo || repo->shallow || g_getenv("GIT_GRAFT_FILE"))
-		return NULL;
-	g_autofree char *grafts = g_build_filename(repo->common_dir, "info", "grafts", NULL);
-	return g_file_test(grafts, G_FILE_TEST_EXISTS)
-		       ? NULL
-		       : g_build_filename(repo->state_dir, "ranges", NULL);
-}
-
-static GHashTable *recall(const char *path)
-{
-	GHashTable *known = string_table_owning(g_free);
-	g_autofree char *text = path ? files_read(path) : NULL;
-	char *body = text ? strchr(text, '\n') : NULL;
-	g_autofree char *sum = body ? g_compute_checksum_for_string(CHECKSUM, ++body, -1) : NULL;
-	if (!sum || !g_str_has_prefix(text, sum))
-		return known;
-	for (char *name; (name = strsep(&body, "\n")) && body;)
-		g_hash_table_insert(known, g_strdup(name), g_strdup(strsep(&body, "\n")));
-	return known;
-}
-
-/* Writers that meet leave one's file, or one that fails its checksum. */
-static void remember(const Repo *repo, const char *path, GHashTable *known)
-{
-	g_autoptr(GString) text = g_string_new("");
-	GHashTableIter iter;
-	void *name, *ids;
-	for (g_hash_table_iter_init(&iter, known); g_hash_table_iter_next(&iter, &name, &ids);)
-		g_string_append_printf(text, "%s\n%s\n", (char *)name, (char *)ids);
-	g_autofree char *sum = g_compute_checksum_for_string(CHECKSUM, text->str, -1);
-	g_string_prepend(g_string_prepend_c(text, '\n'), sum);
-	if (files_make_directory(repo->state_dir, 0777, NULL))
-		files_write(path, text->str, NULL);
-}
+/* From "BASE..TIP" to ids between spaces. */
+#define MEMO "ranges"
 
 static char *range_name(void *const *pair)
 {
@@ -104,15 +67,15 @@ static GPtrArray *find_unknown(GHashTable *known, const GPtrArray *ends, GError 
 
 GPtrArray *ranges_list(const Repo *repo, const GPtrArray *ends, GError **error)
 {
-	g_autofree char *path = ends->len ? memory_path(repo) : NULL;
-	g_autoptr(GHashTable) known = recall(path);
+	g_autoptr(GHashTable) known =
+		ends->len ? memo_recall(repo, MEMO) : string_table_owning(g_free);
 	bool has_file = g_hash_table_size(known), took_long = false;
 	g_autoptr(GPtrArray) unknown =
 		has_file ? find_unknown(known, ends, error) : g_ptr_array_ref((GPtrArray *)ends);
 	if (!unknown || (unknown->len && !work_out(known, unknown, &took_long, error)))
 		return NULL;
-	if (path && unknown->len && (has_file || took_long))
-		remember(repo, path, known);
+	if (unknown->len && (has_file || took_long))
+		memo_keep(repo, MEMO, known);
 	GPtrArray *ranges = ptr_array_owning(g_strfreev);
 	for (guint i = 0; i < ends->len; i += 2) {
 		g_autofree char *name = range_name(ends->pdata + i);

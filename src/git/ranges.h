@@ -7,7 +7,7 @@
 /*
  * For each pair in `ends`, a base and then a tip, the ids of `base..tip` as a string vector; none
  * if this clone lacks either end. What took a long walk is remembered in a disposable file of
- * `repo`, unless that is NULL: two ids fix their range for good.
+ * `repo`: two ids fix their range for good.
  */
 GPtrArray *ranges_list(const Repo *repo, const GPtrArray *ends, GError **error);
 

@@ -92,7 +92,7 @@ bool assessment_look_up(Assessment *assessment, Store *store, Ledger **ledger, G
 	const Regression *known = ledger_get(*ledger, id);
 	if (!known && assessment->beyond_limit)
 		known = find_over_limit(*ledger, move);
-	if (!known && !group_find_known((*ledger)->all, move, &known, error))
+	if (!known && !group_find_known((*ledger)->repo, (*ledger)->all, move, &known, error))
 		return false;
 	assessment->regression = known ? g_intern_string(known->id) : NULL;
 	return true;

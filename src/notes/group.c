@@ -435,8 +435,8 @@ bool group_regressions(const Repo *repo, const GPtrArray *regressions, GError **
 	return true;
 }
 
-bool group_find_known(const GPtrArray *regressions, const Move *move, const Regression **known,
-		      GError **error)
+bool group_find_known(const Repo *repo, const GPtrArray *regressions, const Move *move,
+		      const Regression **known, GError **error)
 {
 	g_autoptr(GArray) moves = placed_array_new();
 	ptr_array_each (Regression, regression, regressions)
@@ -448,7 +448,7 @@ bool group_find_known(const GPtrArray *regressions, const Move *move, const Regr
 	g_array_append_val(moves, ((Placed){ move }));
 	g_autoptr(GPtrArray) ends = g_ptr_array_new();
 	add_ends(ends, moves);
-	g_autoptr(GPtrArray) ranges = ranges_list(NULL, ends, error);
+	g_autoptr(GPtrArray) ranges = ranges_list(repo, ends, error);
 	if (!ranges)
 		return false;
 	place(moves, ranges->pdata);

@@ -17,7 +17,7 @@
 bool group_regressions(const Repo *repo, const GPtrArray *regressions, GError **error);
 
 /* Sets `*known` to one of the grouped `regressions` if they account for `move`, else to NULL. */
-bool group_find_known(const GPtrArray *regressions, const Move *move, const Regression **known,
-		      GError **error);
+bool group_find_known(const Repo *repo, const GPtrArray *regressions, const Move *move,
+		      const Regression **known, GError **error);
 
 #endif

@@ -107,7 +107,8 @@ Ledger *ledger_load(Store *store, GError **error)
 {
 	g_autoptr(Ledger) ledger = g_new(Ledger, 1);
 	*ledger = (Ledger){ g_ptr_array_new(), ptr_array_owning(regression_free),
-			    ptr_array_owning(hunt_record_free), ptr_array_owning(cJSON_Delete) };
+			    ptr_array_owning(hunt_record_free), ptr_array_owning(cJSON_Delete),
+			    store_repo(store) };
 	g_autoptr(GHashTable) detections =
 		g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)regression_free);
 	if (!store_read(store, NOTES_REGRESSIONS, NULL, NULL, collect,

@@ -9,6 +9,7 @@ typedef struct {
 	GPtrArray *all;         /* Regression: every member, earliest first */
 	GPtrArray *hunts;       /* HuntRecord, latest sitting first */
 	GPtrArray *events;      /* cJSON */
+	const Repo *repo;
 } Ledger;
 
 Ledger *ledger_load(Store *store, GError **error);

@@ -308,7 +308,8 @@ static bool try_update(Store *store, const Update *update, GError **error)
 			refs_plan(moves, NOTES_PREFIX, notes_ref_names[ref], store_tip(store, ref),
 				  next[ref].commit.hex);
 	}
-	if (moves->len && !refs_move(store->repo, moves, update->message, error))
+	if (moves->len && !(objects_flush(store->objects, error) &&
+			    refs_move(store->repo, moves, update->message, error)))
 		return false;
 	store->has_written |= moves->len > 0;
 	memcpy(store->tips, next, sizeof next);

@@ -4,6 +4,7 @@
 
 #include "base/containers.h"
 #include "git/history.h"
+#include "git/reach.h"
 #include "notes/rating.h"
 
 static bool is_tracked(const Config *config, const char *ref)
@@ -25,31 +26,25 @@ static void add_commits(GPtrArray *commits, const Regression *lead)
 }
 
 /* Those of `commits` that HEAD or a tracked branch reaches, as a set. */
-static GHashTable *reached(const Config *config, const GPtrArray *commits, GError **error)
+static GHashTable *reached(const Repo *repo, const Config *config, const GPtrArray *commits,
+			   GError **error)
 {
-	g_autoptr(GPtrArray) present = history_present(commits, error);
-	g_autofree char *refs = present ? git_output(GIT_ARGS("for-each-ref", "--format=%(refname)",
-							      "refs/heads", "refs/remotes"),
-						     NULL, error)
-					: NULL;
+	g_autoptr(GPtrArray) refs =
+		git_lines(GIT_ARGS("for-each-ref", "--format=%(objectname) %(refname)",
+				   "refs/heads", "refs/remotes"),
+			  NULL, error);
 	if (!refs)
 		return NULL;
-	g_autofree char *tips = history_input(present);
-	g_autoptr(GString) input = g_string_append(g_string_new(tips), "^HEAD\n");
-	g_auto(GStrv) names = g_strsplit(refs, "\n", -1);
-	for (char **ref = names; *ref; ref++)
-		if (is_tracked(config, *ref))
-			g_string_append_printf(input, "^%s\n", *ref);
-	g_autoptr(GPtrArray) elsewhere =
-		history_list(GIT_ARGS("--ignore-missing", "--stdin"), input->str, error);
-	if (!elsewhere)
-		return NULL;
-	GHashTable *set = string_table_owning(NULL);
-	ptr_array_each (const char, commit, present)
-		g_hash_table_add(set, g_strdup(commit));
-	ptr_array_each (const char, commit, elsewhere)
-		g_hash_table_remove(set, commit);
-	return set;
+	g_autofree char *head = repo_resolve(repo, "HEAD", NULL);
+	g_autoptr(GPtrArray) tips = g_ptr_array_new();
+	if (head)
+		g_ptr_array_add(tips, head);
+	ptr_array_each (char, line, refs) {
+		char *id = strsep(&line, " ");
+		if (line && is_tracked(config, line))
+			g_ptr_array_add(tips, id);
+	}
+	return reach_find(repo, tips, commits, error);
 }
 
 static bool touches(const Regression *lead, GHashTable *set)
@@ -69,7 +64,7 @@ GPtrArray *regressions_list(const Repo *repo, const Config *config, const Ledger
 	ptr_array_each (const Regression, lead, ledger->regressions)
 		add_commits(commits, lead);
 	bool filtered = config && !repo->shallow && commits->len;
-	g_autoptr(GHashTable) set = filtered ? reached(config, commits, error) : NULL;
+	g_autoptr(GHashTable) set = filtered ? reached(repo, config, commits, error) : NULL;
 	if (filtered && !set)
 		return NULL;
 	GPtrArray *list = g_ptr_array_new();

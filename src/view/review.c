@@ -190,7 +190,7 @@ static bool find_account(const Ledger *ledger, const Move *move, const Regressio
 	g_autofree char *id =
 		regression_id(&move->series, move->baseline.commit, move->detected.commit);
 	*known = ledger_get(ledger, id);
-	return *known || group_find_known(ledger->all, move, known, error);
+	return *known || group_find_known(ledger->repo, ledger->all, move, known, error);
 }
 
 /* Lets the records, and the team's decisions on them, have the last word. */

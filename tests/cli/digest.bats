@@ -235,3 +235,33 @@ for text in itertools.islice(found, 30):
 	crucible 0 log --json
 	json '.[0].samples' '[1,1,1]'
 }
+
+@test "what HEAD reached before changes no list of regressions" {
+	levels 1 2 3
+	local step
+	for step in 0 1 2; do git crucible add a/size "$((step + 1))KiB" --rev "c$step"; done
+	git checkout -q -b side c0
+	git commit -q --allow-empty -m side
+	git crucible add a/size 9KiB
+	printf '[crucible]\nbranch = none\n' >.crucible
+	lists() {
+		crucible 0 regressions --json
+		json '[.[].detected.value] | sort' "$1"
+	}
+	lists '[9]'
+	[ -s .git/crucible/reach ]
+	git checkout -q main
+	lists '[2,3]'
+	git reset -q --hard c1
+	lists '[2]'
+	git merge -q -m merge side
+	lists '[2,9]'
+	git reset -q --hard c2
+	git reflog expire --expire=now --all
+	git gc -q --prune=now
+	lists '[2,3]'
+	git checkout -q --orphan empty
+	lists '[]'
+	git checkout -q main
+	lists '[2,3]'
+}
