@@ -65,9 +65,11 @@ static bool add_if_crept(const Trace *trace, const Window *best, const Window *n
 	double to = single ? trace_reading(trace, at, at) : trace_value(trace, now->level, at);
 	if (!trace_reaches(trace, from, to) || !is_sure(trace, best, now))
 		return false;
-	g_array_append_val(movements,
-			   ((Movement){ DETECT_REGRESSION, GROUND_CREEP, baseline, at, baseline, at,
-					from, to, now->span.end - at, .recorded = -1 }));
+	Movement movement = movement_between(GROUND_CREEP, baseline, at);
+	movement.from = from;
+	movement.to = to;
+	movement.held = now->span.end - at;
+	g_array_append_val(movements, movement);
 	return true;
 }
 

@@ -3,6 +3,7 @@
 #include "base/containers.h"
 #include "detect/creep.h"
 #include "detect/cuts.h"
+#include "detect/join.h"
 
 /* A move among the latest values is suspected from this strength on. */
 #define SUSPECT_AMONG 24
@@ -16,7 +17,7 @@
 /* The move from the reading before `at`, as it stands. */
 static Movement single_move(const Trace *trace, int at, Ground ground)
 {
-	Movement movement = { DETECT_REGRESSION, ground, at - 1, at, at - 1, at, .held = 1 };
+	Movement movement = movement_between(ground, at - 1, at);
 	movement.from = trace_reading(trace, at - 1, at);
 	movement.to = trace_reading(trace, at, at);
 	movement.recorded = trace->course->readings[at].recorded ? at : -1;
@@ -25,7 +26,7 @@ static Movement single_move(const Trace *trace, int at, Ground ground)
 
 static Movement located_step(const Trace *trace, const Step *step, Ground ground)
 {
-	Movement movement = { DETECT_REGRESSION, ground };
+	Movement movement = movement_between(ground, step->at - 1, step->at);
 	step_locate(trace, step, &movement);
 	movement.from = trace_value(trace, step->from, movement.detected);
 	movement.to = trace_value(trace, step->to, movement.detected);
@@ -80,7 +81,8 @@ static void add_limits(const Trace *trace, GArray *movements)
 	g_autofree bool *covered = g_new0(bool, trace->count);
 	array_each (Movement, movement, movements)
 		for (int at = movement->after + 1; at <= movement->until; at++)
-			covered[at] |= movement->detection == DETECT_REGRESSION;
+			covered[at] |=
+				movement->detection == DETECT_REGRESSION && movement->continues < 0;
 	bool armed = true;
 	for (int at = 1; at < trace->count; at++) {
 		double level = trace->strays[at] == 0 ? trace_reading(trace, at, at)
@@ -110,7 +112,7 @@ static double noise_around(const Trace *trace, int at)
 	return trace->logarithmic ? stray * trace_value(trace, trace->smooth[at - 1], at) : stray;
 }
 
-static GArray *find_all(const Trace *trace)
+static GArray *find_all(const Trace *trace, bool joined)
 {
 	g_autoptr(GArray) cuts = cuts_find(trace);
 	g_autoptr(GArray) movements = array_new(Movement);
@@ -119,6 +121,8 @@ static GArray *find_all(const Trace *trace)
 			add_cut(trace, &array_data(Cut, cuts)[i - 1], movements);
 		creep_find(trace, cuts_stretch(trace, cuts, i), movements);
 	}
+	if (joined)
+		join_creeps(trace, movements);
 	if (!isnan(trace->course->criterion.limit))
 		add_limits(trace, movements);
 	Span last = cuts_stretch(trace, cuts, cuts->len);
@@ -144,14 +148,14 @@ GArray *detect(const Course *course)
 		return array_new(Movement);
 	g_auto(Trace) trace;
 	trace_init(&trace, course);
-	return find_all(&trace);
+	return find_all(&trace, true);
 }
 
 Movement detect_at(const Course *course, int at)
 {
 	g_auto(Trace) trace;
 	trace_init(&trace, course);
-	g_autoptr(GArray) movements = find_all(&trace);
+	g_autoptr(GArray) movements = find_all(&trace, false);
 	array_each (Movement, movement, movements)
 		if (movement->detected == at)
 			return *movement;

@@ -70,12 +70,18 @@ typedef struct {
 	int held;               /* how many values, up to DETECT_REACH, show the new level */
 	double noise;           /* an amount that nine in ten values around it stray by at most */
 	int recorded;           /* a reading marked so whose regression is this very move, or -1 */
+	int continues; /* one whose regression began the creep that this goes on with, or -1 */
+	int parts;     /* how many moves of a threshold's worth it joins; at least 1 */
 } Movement;
 
-/* The regressions, improvements and suspected move of a course: Movement, oldest first. */
+/*
+ * The regressions, improvements and suspected move of a course: Movement, oldest first. A creep is
+ * one movement, for as long as it keeps its pace.
+ */
 GArray *detect(const Course *course);
 
-/* The movement that is detected at reading `at`, from 1, or else why there is none. */
+/* The movement, or part of a creep, that is detected at reading `at`, from 1; or why there is none.
+ */
 Movement detect_at(const Course *course, int at);
 
 #endif

@@ -137,10 +137,22 @@ static double slope_error(const Trace *trace, const Step *step, double width)
 	return sum;
 }
 
+/* The same for one even slope, on which each level is the height at the middle of its side. */
+static double line_error(const Trace *trace, const Step *step)
+{
+	Span span = step->span;
+	double sum = 0;
+	for (int i = span.start; i < span.end; i++) {
+		double share = (2.0 * i + 1 - span.start - step->at) / (span.end - span.start);
+		sum += fabs(trace->heights[i] - step->from - share * (step->to - step->from));
+	}
+	return sum;
+}
+
 bool step_is_slope(const Trace *trace, const Step *step)
 {
 	int count = step->span.end - step->span.start;
-	double sharp = slope_error(trace, step, 1), least = sharp;
+	double sharp = slope_error(trace, step, 1), least = fmin(sharp, line_error(trace, step));
 	for (int width = 3; width <= count; width += width / 2)
 		least = fmin(least, slope_error(trace, step, width));
 	return sharp - least > SURE_SLOPE * least / count;

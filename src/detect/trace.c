@@ -40,6 +40,11 @@ static double sign_of(const Trace *trace)
 	return trace->course->criterion.better == BETTER_LOWER ? 1 : -1;
 }
 
+double trace_height(const Trace *trace, double value)
+{
+	return sign_of(trace) * (trace->logarithmic ? log(value) : value);
+}
+
 static double usual_move(const double *values, Span span, int lag)
 {
 	int count = span.end - span.start - lag;
@@ -152,7 +157,7 @@ void trace_init(Trace *trace, const Course *course)
 	for (size_t i = 0; i < count; i++) {
 		double value = course->readings[i].value;
 		double error = exact ? 0 : fmax(course->readings[i].error, assumed * fabs(value));
-		trace->heights[i] = sign_of(trace) * (trace->logarithmic ? log(value) : value);
+		trace->heights[i] = trace_height(trace, value);
 		trace->errors[i] = trace->logarithmic ? error / value : error;
 	}
 	if (!exact)
@@ -177,11 +182,24 @@ double trace_value(const Trace *trace, double height, int at)
 	return trace->logarithmic ? exp(plain) : plain;
 }
 
+double trace_convert(const Trace *trace, double value, int from, int to)
+{
+	return trace->offsets[from] == trace->offsets[to]
+		       ? value
+		       : trace_value(trace, trace_height(trace, value) - trace->offsets[from], to);
+}
+
 double trace_reading(const Trace *trace, int which, int at)
 {
-	return trace->offsets[which] == trace->offsets[at]
-		       ? trace->course->readings[which].value
-		       : trace_value(trace, trace->heights[which], at);
+	return trace_convert(trace, trace->course->readings[which].value, which, at);
+}
+
+Movement movement_between(Ground ground, int baseline, int detected)
+{
+	return (Movement){
+		DETECT_REGRESSION, ground,    baseline,       detected,        baseline,
+		detected,          .held = 1, .recorded = -1, .continues = -1, .parts = 1
+	};
 }
 
 bool trace_reaches(const Trace *trace, double from, double to)

@@ -26,11 +26,20 @@ void trace_init(Trace *trace, const Course *course);
 void trace_release(Trace *trace);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Trace, trace_release)
 
+/* The height of a value, with what its machine adds. */
+double trace_height(const Trace *trace, double value);
+
 /* The value that a height stands for on the machine of reading `at`. */
 double trace_value(const Trace *trace, double height, int at);
 
+/* A value on the machine of reading `from`, as it would have been on that of reading `to`. */
+double trace_convert(const Trace *trace, double value, int from, int to);
+
 /* What reading `which` would have been on the machine of reading `at`. */
 double trace_reading(const Trace *trace, int which, int at);
+
+/* A regression between two readings, which is one part and not recorded. Its levels are unset. */
+Movement movement_between(Ground ground, int baseline, int detected);
 
 /* Whether going from one value to another, either way, is a threshold's worth. */
 bool trace_reaches(const Trace *trace, double from, double to);

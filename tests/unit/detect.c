@@ -162,7 +162,8 @@ static int raised_on_arrival(Observation *readings, int count)
 	for (int end = 2; end <= count; end++) {
 		g_autoptr(GArray) movements = detect(&(Course){ five_percent, readings, end });
 		array_each (Movement, found, movements) {
-			if (found->detection != DETECT_REGRESSION || found->recorded >= 0)
+			if (found->detection != DETECT_REGRESSION || found->recorded >= 0 ||
+			    found->continues >= 0)
 				continue;
 			raised++;
 			for (int i = found->after + 1; i <= found->until; i++)
@@ -211,6 +212,38 @@ static void an_early_step_is_raised_once_the_series_proves_steady(void **state G
 	}
 }
 
+static void a_long_creep_is_one_regression(void **state G_GNUC_UNUSED)
+{
+	g_autoptr(GRand) random = g_rand_new_with_seed(10);
+	Observation readings[COUNT];
+	int whole = 0, arriving = 0, tries = TRIES / 5;
+	for (int try = 0; try < tries; try++) {
+		Movement found = { 0 };
+		fill(readings, random, 0.001 * try, 0);
+		for (int i = 0; i < COUNT; i++)
+			readings[i].value *= exp(0.4 * i / COUNT);
+		whole += count_of(&(Course){ five_percent, readings, COUNT }, DETECT_REGRESSION,
+				  &found) == 1 &&
+			 found.ground == GROUND_CREEP && found.to > 1.2 * found.from;
+		arriving += raised_on_arrival(readings, COUNT) == 1;
+	}
+	assert_in_range(whole, 0.8 * tries, tries);
+	assert_in_range(arriving, 0.7 * tries, tries);
+}
+
+static void a_pause_or_a_step_ends_a_creep(void **state G_GNUC_UNUSED)
+{
+	Observation readings[COUNT] = { { 1000 } };
+	Course course = { five_percent, readings, COUNT, NOISE_NONE };
+	for (int i = 1; i < COUNT; i++)
+		readings[i].value = readings[i - 1].value + (i < 11 || i > COUNT - 11 ? 20 : 0);
+	assert_int_equal(count_of(&course, DETECT_REGRESSION, NULL), 2);
+	for (int i = 1; i < COUNT; i++)
+		readings[i].value = readings[i - 1].value * (i == STEP_AT ? 1.1 : 1.01);
+	assert_int_equal(count_of(&course, DETECT_REGRESSION, NULL), 3);
+	assert_int_equal(raised_on_arrival(readings, COUNT), 3);
+}
+
 static void odd_courses_give_sound_movements(void **state G_GNUC_UNUSED)
 {
 	static const double values[] = { 1, 1.1, 2, 5e-324, 1e100, 0, -1, -1e100 };
@@ -255,6 +288,8 @@ int main(void)
 		cmocka_unit_test(a_new_noisy_series_seldom_raises),
 		cmocka_unit_test(only_a_timing_waits_at_its_second_value),
 		cmocka_unit_test(an_early_step_is_raised_once_the_series_proves_steady),
+		cmocka_unit_test(a_long_creep_is_one_regression),
+		cmocka_unit_test(a_pause_or_a_step_ends_a_creep),
 		cmocka_unit_test(odd_courses_give_sound_movements),
 	};
 	return cmocka_run_group_tests(tests, NULL, NULL);

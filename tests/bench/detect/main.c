@@ -45,6 +45,8 @@ static const Plan plans[] = {
 	{ "pool", ONE(.10), .noise = .02, .pool = true },
 	{ "pool-unnamed", ONE(.30), .noise = .02, .pool = true, .unnamed = true },
 	{ "creep", 200, .first = 40, .creep = .09, .noise = .015 },
+	{ "creep-long", 200, .first = 40, .creep = .4, .noise = .015 },
+	{ "creep-quiet", 200, .first = 40, .creep = .4, .noise = .001 },
 };
 
 static const Criterion criterion = { BETTER_LOWER, true, 0.05, NAN };
@@ -68,7 +70,8 @@ static void look(Observation *readings, int start, int end, GArray *alarms)
 			  start ? DETECT_CONTEXT : 0 };
 	g_autoptr(GArray) movements = detect(&course);
 	array_each (Movement, movement, movements) {
-		if (movement->detection != DETECT_REGRESSION || movement->recorded >= 0)
+		if (movement->detection != DETECT_REGRESSION || movement->recorded >= 0 ||
+		    movement->continues >= 0)
 			continue;
 		movement->detected += start;
 		movement->after += start;
