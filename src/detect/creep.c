@@ -48,11 +48,13 @@ static bool holds_record(const Trace *trace, Span span)
 static bool is_sure(const Trace *trace, const Window *best, const Window *now)
 {
 	int width = now->span.end - now->span.start;
+	if (width == 1)
+		return true;
 	double values[2 * WIDE];
 	memcpy(values, trace->heights + best->span.start, width * sizeof *values);
 	memcpy(values + width, trace->heights + now->span.start, width * sizeof *values);
 	double margin = SURE_SHARE * trace_threshold(trace, best->level);
-	return width == 1 || ranks_shift(values, 2 * width, width, margin) >= SURE_Z;
+	return ranks_shift(values, 2 * width, width, margin) >= SURE_Z;
 }
 
 static bool add_if_crept(const Trace *trace, const Window *best, const Window *now,

@@ -13,7 +13,8 @@ typedef struct {
 /* Every step that is sure, either way: Cut, oldest first. */
 GArray *cuts_find(const Trace *trace);
 
-/* The readings between cut `index - 1` and cut `index`. The trace's ends stand in for neither. */
+/* The readings between cut `index - 1` and cut `index`. The trace's ends stand in for missing cuts.
+ */
 Span cuts_stretch(const Trace *trace, const GArray *cuts, guint index);
 
 #endif

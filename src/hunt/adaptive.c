@@ -17,9 +17,10 @@
 typedef struct {
 	/* The multiple of the allowed risk that each verdict may take. */
 	double culprits, whole_answer, gradual, no_change, ends;
-	double cleared;         /* the share of the threshold that ends which agree must be under */
-	double worth_narrowing; /* how sure that the ends differ the search must be to start
-				   building */
+	/* The share of the threshold that ends which agree must be under. */
+	double cleared;
+	/* How sure the search must be that the ends differ, to start building. */
+	double worth_narrowing;
 } Standards;
 
 /* Single runs keep much of the risk back for faults of the model. The noise of pairs is known. */
@@ -120,9 +121,7 @@ static void report_estimates(const Search *search)
 	finding->good = belief_value(belief, 0);
 	finding->bad = belief_value(belief, total);
 	finding->margin = amount_of(belief, total, MARGIN_ERRORS * belief->total_error);
-	if (finding->good != 0)
-		finding->noise =
-			belief->track.scale.logarithmic ? noise : noise / fabs(finding->good);
+	finding->noise = scale_share(&belief->track.scale, noise, finding->good);
 	double signal = belief_step_size(belief) / noise;
 	double halvings = CONFIRMING_HALVINGS * (1 - search->answer->probability / 2);
 	for (int gap = 0; gap < belief->track.gaps; gap++)
@@ -141,12 +140,11 @@ static void report_windows(const Search *search)
 {
 	const Belief *belief = search->belief;
 	const Stop *stops = belief->track.stops;
-	for (int gap = 0; gap < belief->track.gaps; gap++) {
-		Window window = { stops[gap].position, stops[gap + 1].position,
-				  fmin(belief->guilt[gap], MOST_CONFIDENCE) };
-		if (window.probability >= WORTH_LISTING)
-			g_array_append_val(search->finding->windows, window);
-	}
+	for (int gap = 0; gap < belief->track.gaps; gap++)
+		if (belief->guilt[gap] >= WORTH_LISTING)
+			finding_suspect(search->finding, stops[gap].position,
+					stops[gap + 1].position,
+					fmin(belief->guilt[gap], MOST_CONFIDENCE));
 }
 
 /* The gap in which the largest further step could be hiding, or -1; and that step. */
@@ -259,9 +257,8 @@ static void conclude(const Search *search)
 		int gap = search->answer->gaps[i];
 		double confidence = fmin(belief->guilt[gap], MOST_CONFIDENCE);
 		if (track_width(&belief->track, gap) > 1) {
-			Window window = { stops[gap].position, stops[gap + 1].position,
-					  confidence };
-			g_array_append_val(finding->windows, window);
+			finding_suspect(finding, stops[gap].position, stops[gap + 1].position,
+					confidence);
 			finding->state = HUNT_FAILED;
 			continue;
 		}
@@ -273,8 +270,7 @@ static void conclude(const Search *search)
 		g_array_append_val(finding->steps, step);
 	}
 	if (finding->state == HUNT_GRADUAL)
-		g_array_append_val(finding->windows,
-				   ((Window){ 0, belief->track.line->last, NAN }));
+		finding_suspect(finding, 0, belief->track.line->last, NAN);
 }
 
 static HuntPhase phase_of(const Search *search)
@@ -350,11 +346,10 @@ static bool compare_ends(const Search *search)
 
 static bool ends_lack_runs(const Inquiry *inquiry)
 {
-	const Line *line = inquiry->line;
-	const NodeEvidence *nodes = inquiry->evidence->nodes;
+	int last = inquiry->line->last;
 	if (inquiry->rules->paired)
-		return inquiry_difference(inquiry, 0, line->last).runs < FIRST_PAIRED_RUNS;
-	return MIN(nodes[line->nodes[0]].runs, nodes[line->nodes[line->last]].runs) < FIRST_RUNS;
+		return inquiry_difference(inquiry, 0, last).runs < FIRST_PAIRED_RUNS;
+	return MIN(inquiry_node(inquiry, 0)->runs, inquiry_node(inquiry, last)->runs) < FIRST_RUNS;
 }
 
 void adaptive_search(const Inquiry *inquiry, Finding *finding)

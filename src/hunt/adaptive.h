@@ -2,7 +2,7 @@
 #ifndef CRUCIBLE_HUNT_ADAPTIVE_H
 #define CRUCIBLE_HUNT_ADAPTIVE_H
 
-#include "hunt/line.h"
+#include "hunt/inquiry.h"
 
 /* Fills in a fresh finding. */
 void adaptive_search(const Inquiry *inquiry, Finding *finding);

@@ -25,9 +25,8 @@ bool belief_is_precise(double error, double threshold)
 
 static double smallest_rise(const Belief *belief)
 {
-	double level = belief->track.scale.logarithmic ? 1 : belief_value(belief, 0);
 	double noise = fmax(belief->profile.machine.noise, machine_least_noise(&belief->track));
-	return smallest_real_change(noise, level);
+	return scale_smallest(&belief->track.scale, noise, belief_value(belief, 0));
 }
 
 /* The rise from `height` that makes a culprit. */
@@ -35,8 +34,8 @@ static double threshold_at(const Belief *belief, double height)
 {
 	const Scale *scale = &belief->track.scale;
 	double rise = scale_threshold(scale, &belief->criterion, belief->base + height);
-	double room = scale_headroom(scale, &belief->criterion, belief->base + height);
-	return isnan(room) ? rise : fmin(rise, fmax(room, smallest_rise(belief)));
+	return scale_within_limit(scale, &belief->criterion, belief->base + height, rise,
+				  smallest_rise(belief));
 }
 
 bool answer_blames(const Answer *answer, int gap)
@@ -85,9 +84,9 @@ static void settle_threshold(Belief *belief, bool automatic)
 	double good = belief_value(belief, 0), smallest = smallest_rise(belief);
 	if (automatic || criterion_amount(&belief->criterion, good) <= 0) {
 		double change = fabs(belief_value(belief, heights[track->gaps]) - good);
-		belief->criterion.relative = false;
-		belief->criterion.threshold = fmax(fabs(belief_value(belief, smallest) - good),
-						   automatic ? AUTOMATIC_SHARE * change : 0);
+		criterion_set_amount(&belief->criterion,
+				     fmax(fabs(belief_value(belief, smallest) - good),
+					  automatic ? AUTOMATIC_SHARE * change : 0));
 		belief->threshold = smallest;
 	} else {
 		belief->threshold = threshold_at(belief, 0);
@@ -179,8 +178,8 @@ static void weigh_in(Belief *belief, const Explanation *explanation)
 
 static int likeliest_first(const void *a, const void *b)
 {
-	double x = ((const Answer *)a)->probability, y = ((const Answer *)b)->probability;
-	return (x < y) - (x > y);
+	return compare_doubles(&((const Answer *)b)->probability,
+			       &((const Answer *)a)->probability);
 }
 
 static void gather_answers(Belief *belief)

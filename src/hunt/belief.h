@@ -6,6 +6,7 @@
 #define CRUCIBLE_HUNT_BELIEF_H
 
 #include "hunt/explain.h"
+#include "hunt/inquiry.h"
 
 #define MOST_CULPRITS (2 * MOST_TERMS)
 

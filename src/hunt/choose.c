@@ -107,12 +107,12 @@ int choose_in_turn(const Belief *belief, int a, int b)
 static int choose_single(const Belief *belief, const Inquiry *inquiry)
 {
 	const Track *track = &belief->track;
-	double unbuilt = 1 / (LEAST_AVERSION + BUILD_AVERSION * log1p(inquiry->build_cost)),
-	       best = -1;
+	double unbuilt = 1 / (LEAST_AVERSION + BUILD_AVERSION * log1p(inquiry->build_cost));
+	double best = -1;
 	int next = track->line->last;
 	for (int stop = 0; stop <= track->gaps; stop++) {
 		int position = track->stops[stop].position;
-		bool built = inquiry->evidence->nodes[track->line->nodes[position]].built;
+		bool built = inquiry_node(inquiry, position)->built;
 		double worth = information_at(belief, (Place){ stop, stop }, NO_POSITION,
 					      belief->profile.surprise) *
 			       (built ? 1 : unbuilt);
@@ -150,9 +150,7 @@ typedef struct {
 
 static double discount(const Pairing *pairing, int position)
 {
-	const Inquiry *inquiry = pairing->inquiry;
-	return inquiry->evidence->nodes[inquiry->line->nodes[position]].built ? 1
-									      : pairing->unbuilt;
+	return inquiry_node(pairing->inquiry, position)->built ? 1 : pairing->unbuilt;
 }
 
 /* Moving an end across a gap that is beyond suspicion would only lengthen the pairing. */

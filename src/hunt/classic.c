@@ -56,19 +56,15 @@ static void settle_shift(Search *search, const Sample *ends)
 	Criterion *criterion = &search->finding->criterion;
 	const Scale *scale = &search->track.scale;
 	double good = search->finding->good, noise = ends->deviation / G_SQRT2;
-	double smallest = smallest_real_change(noise, scale->logarithmic ? 1 : good);
-	if (good != 0)
-		search->finding->noise = scale->logarithmic ? noise : noise / fabs(good);
+	double smallest = scale_smallest(scale, noise, good);
+	search->finding->noise = scale_share(scale, noise, good);
 	search->shift = scale_threshold(scale, criterion, search->base);
 	if (search->inquiry->automatic || search->shift <= 0) {
 		search->shift = fmax(smallest, AUTOMATIC_SHARE * ends->mean);
-		criterion->relative = false;
-		criterion->threshold =
-			fabs(scale_value(scale, search->base + search->shift) - good);
+		criterion_set_amount(criterion,
+				     fabs(scale_value(scale, search->base + search->shift) - good));
 	}
-	double room = scale_headroom(scale, criterion, search->base);
-	if (!isnan(room))
-		search->shift = fmin(search->shift, fmax(room, smallest));
+	search->shift = scale_within_limit(scale, criterion, search->base, search->shift, smallest);
 }
 
 /* Every test on the way has to be right, so they share the risk. */
@@ -119,14 +115,12 @@ static Test test_exact(Search *search, int position)
 {
 	const Inquiry *inquiry = search->inquiry;
 	Finding *finding = search->finding;
-	double value = evidence_value(inquiry->evidence, inquiry->line->nodes[position]);
+	double value = inquiry_value(inquiry, position);
 	finding->next = isnan(finding->good) ? 0 : position;
 	if (isnan(value) || isnan(finding->good))
 		return (Test){ VERDICT_INCONCLUSIVE, value, 0 };
-	if (inquiry->automatic && position == inquiry->line->last) {
-		finding->criterion.relative = false;
-		finding->criterion.threshold = AUTOMATIC_SHARE * fabs(value - finding->good);
-	}
+	if (inquiry->automatic && position == inquiry->line->last)
+		criterion_set_amount(&finding->criterion, automatic_amount(finding->good, value));
 	bool bad = criterion_regressed(&finding->criterion, finding->good, value);
 	return (Test){ bad ? VERDICT_BAD : VERDICT_GOOD, value, 0 };
 }
@@ -155,8 +149,9 @@ static bool tighten(Search *search, Bracket *bracket, int position)
 	Test test = run_test(search, position);
 	if (test.verdict == VERDICT_INCONCLUSIVE || position >= bracket->to)
 		return test.verdict != VERDICT_INCONCLUSIVE;
-	*(test.verdict == VERDICT_BAD ? &bracket->to : &bracket->from) = position;
-	*(test.verdict == VERDICT_BAD ? &bracket->after : &bracket->before) = test;
+	*bracket = test.verdict == VERDICT_BAD
+			   ? (Bracket){ bracket->from, position, bracket->before, test }
+			   : (Bracket){ position, bracket->to, test, bracket->after };
 	return true;
 }
 
@@ -165,8 +160,7 @@ static bool sample(Search *search, Bracket *bracket)
 	const Line *line = search->inquiry->line;
 	for (int i = 1, position = 0; i < WINDOWS; i++) {
 		position = MAX(position + 1, i * line->last / WINDOWS);
-		if (position < line->last &&
-		    !evidence_broken(search->inquiry->evidence, line->nodes[position]) &&
+		if (position < line->last && !inquiry_is_broken(search->inquiry, position) &&
 		    !tighten(search, bracket, position))
 			return false;
 	}
@@ -198,14 +192,13 @@ static void conclude(Search *search, const Bracket *bracket)
 	double benefit = finding->criterion.better == BETTER_LOWER ? step.margin : -step.margin;
 	if (bracket->to > bracket->from + 1) {
 		finding->state = HUNT_FAILED;
-		g_array_append_val(finding->windows, ((Window){ bracket->from, bracket->to, NAN }));
+		finding_suspect(finding, bracket->from, bracket->to, NAN);
 	} else if (criterion_regressed(&finding->criterion, step.before, step.after + benefit)) {
 		finding->state = HUNT_FOUND;
 		g_array_append_val(finding->steps, step);
 	} else {
 		finding->state = HUNT_GRADUAL;
-		g_array_append_val(finding->windows,
-				   ((Window){ 0, search->track.line->last, NAN }));
+		finding_suspect(finding, 0, search->track.line->last, NAN);
 	}
 }
 
@@ -224,7 +217,7 @@ static void search_line(Search *search)
 	} else if (finding->ends_differ && sample(search, &bracket) && bisect(search, &bracket)) {
 		conclude(search, &bracket);
 	} else {
-		g_array_append_val(finding->windows, ((Window){ bracket.from, bracket.to, NAN }));
+		finding_suspect(finding, bracket.from, bracket.to, NAN);
 		int runs = search->track.run_count;
 		for (int i = 0; i < search->track.contrast_count; i++)
 			runs += search->track.contrasts[i].runs;
@@ -236,9 +229,7 @@ static void search_line(Search *search)
 
 void classic_search(const Inquiry *inquiry, Finding *finding)
 {
-	finding->good = inquiry->rules->paired
-				? 0
-				: evidence_value(inquiry->evidence, inquiry->line->nodes[0]);
+	finding->good = inquiry->rules->paired ? 0 : inquiry_value(inquiry, 0);
 	if (inquiry_end_is_broken(inquiry)) {
 		finding_sample_ends(finding, inquiry);
 		return;

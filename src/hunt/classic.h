@@ -5,7 +5,7 @@
 #ifndef CRUCIBLE_HUNT_CLASSIC_H
 #define CRUCIBLE_HUNT_CLASSIC_H
 
-#include "hunt/line.h"
+#include "hunt/inquiry.h"
 
 /* Fills in a fresh finding. Noisy values are tested by an SPRT, and others by one run. */
 void classic_search(const Inquiry *inquiry, Finding *finding);

@@ -92,7 +92,7 @@ double evidence_value(const Evidence *evidence, int node)
 		return known->hung ? 1 : known->values ? 0 : NAN;
 	if (known->values)
 		return known->median;
-	return evidence->stored_count && !known->failed && !known->hung ? known->stored : NAN;
+	return evidence->trusts_stored && !known->failed && !known->hung ? known->stored : NAN;
 }
 
 bool evidence_broken(const Evidence *evidence, int node)

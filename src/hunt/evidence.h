@@ -25,7 +25,7 @@ typedef struct {
 	int sitting;         /* the latest */
 	/* The bad end times out, so the question is which commit began to hang. */
 	bool hang;
-	bool stored_count; /* the stored values have earned trust */
+	bool trusts_stored; /* the stored values have earned trust */
 } Evidence;
 
 void evidence_init(Evidence *evidence, int count);

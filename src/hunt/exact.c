@@ -75,7 +75,7 @@ static void examine(Search *search, int from, int to)
 		return;
 	}
 	search->blocked |= split == NO_POSITION;
-	g_array_append_val(finding->windows, ((Window){ from, to, NAN }));
+	finding_suspect(finding, from, to, NAN);
 }
 
 static void narrow(Search *search)
@@ -103,17 +103,17 @@ static void narrow(Search *search)
 static void suspect_slope(const Search *search)
 {
 	Finding *finding = search->finding;
-	Window window = { 0, search->line->last, NAN };
+	int from = 0, to = search->line->last;
 	for (int position = 1; position <= search->line->last; position++) {
 		double value = value_at(search, position);
 		if (criterion_worsening(&finding->criterion, finding->good, value) <= 0)
-			window.from = position;
+			from = position;
 	}
-	for (int position = search->line->last; position > window.from; position--)
+	for (int position = search->line->last; position > from; position--)
 		if (criterion_worsening(&finding->criterion, value_at(search, position),
 					finding->bad) <= 0)
-			window.to = position;
-	g_array_append_val(finding->windows, window);
+			to = position;
+	finding_suspect(finding, from, to, NAN);
 }
 
 void exact_search(const Inquiry *inquiry, Finding *finding)
@@ -132,13 +132,12 @@ void exact_search(const Inquiry *inquiry, Finding *finding)
 		finding->next = isnan(finding->bad) ? line->last : 0;
 		finding->steps_left =
 			isnan(finding->good) + isnan(finding->bad) + ceil(log2(line->last));
-		g_array_append_val(finding->windows, ((Window){ 0, line->last, NAN }));
+		finding_suspect(finding, 0, line->last, NAN);
 		return;
 	}
-	if (inquiry->automatic) {
-		finding->criterion.relative = false;
-		finding->criterion.threshold = AUTOMATIC_SHARE * fabs(finding->bad - finding->good);
-	}
+	if (inquiry->automatic)
+		criterion_set_amount(&finding->criterion,
+				     automatic_amount(finding->good, finding->bad));
 	finding->ends_differ =
 		criterion_regressed(&finding->criterion, finding->good, finding->bad);
 	if (!finding->ends_differ) {

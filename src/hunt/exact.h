@@ -2,7 +2,7 @@
 #ifndef CRUCIBLE_HUNT_EXACT_H
 #define CRUCIBLE_HUNT_EXACT_H
 
-#include "hunt/line.h"
+#include "hunt/inquiry.h"
 
 /*
  * Fills in a fresh finding. Every stretch whose ends differ by a threshold's worth is halved down

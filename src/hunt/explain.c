@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/containers.h"
+#include "stats/estimate.h"
 #include "stats/matrix.h"
 #include "stats/sequential.h"
 
@@ -12,8 +13,7 @@
 #define SLOPE_PRIOR 0.04
 #define IMPROVEMENT_PRIOR 0.25
 
-/* Sizes are even in their logarithm, over this many factors of e, from this share of a threshold.
- */
+/* Sizes are even in their logarithm, over so many factors of e, from this share of a threshold. */
 #define SIZE_RANGE 4.5
 #define SMALLEST_SIZE 0.9
 
@@ -168,7 +168,6 @@ static double size_density(const Term *term, double smallest)
 	return mass / (SIZE_RANGE * sqrt(size * size + error * error + smallest * smallest));
 }
 
-/* Sets the score, or leaves it too low to matter. */
 static void score(const Explainer *explainer, Explanation *explanation)
 {
 	double covariance[MOST_TERMS * MOST_TERMS];
@@ -352,8 +351,7 @@ static void complete(const Explainer *explainer, Explanation *explanation)
 
 static int likeliest_first(const void *a, const void *b)
 {
-	double x = ((const Explanation *)a)->score, y = ((const Explanation *)b)->score;
-	return (x < y) - (x > y);
+	return compare_doubles(&((const Explanation *)b)->score, &((const Explanation *)a)->score);
 }
 
 static void keep_likeliest(Explainer *explainer)
@@ -366,7 +364,7 @@ static void keep_likeliest(Explainer *explainer)
 	       sorted[kept].score > explainer->best - KEEP_REACH)
 		kept++;
 	g_array_set_size(list, kept);
-	explainer->heights = g_new(double, kept *width);
+	explainer->heights = g_new(double, (gsize)kept *width);
 	double total = 0;
 	for (int i = 0; i < kept; i++) {
 		total += sorted[i].probability = exp(sorted[i].score - explainer->best);

@@ -35,7 +35,6 @@ typedef struct Explainer Explainer;
 Explainer *explainer_new(const Track *track, const Profile *profile, double threshold,
 			 const HuntRules *rules);
 void explainer_free(Explainer *explainer);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Explainer, explainer_free)
 
 /* Explanation, likeliest first; never empty. Borrowed. */
 const GArray *explainer_list(const Explainer *explainer);

@@ -16,9 +16,6 @@
 /* Under noise, a merge is blamed beside its branches only for a change of this many margins. */
 #define MERGE_MARGINS 1.5
 
-/* A fork this many times the level at the merge is well beyond noise. */
-#define HIGHER_FORK 1.25
-
 const char *const strategy_names[] = { "adaptive", "classic", NULL };
 const char *const hunt_phase_names[] = { "sampling", "narrowing", "confirming", NULL };
 
@@ -123,8 +120,7 @@ static bool ends_reproduce(const Hunt *hunt)
 		return false;
 	Criterion criterion = hunt->rules.criterion;
 	if (hunt->rules.automatic)
-		criterion = (Criterion){ .threshold = AUTOMATIC_SHARE *
-						      fabs(bad->median - good->median) };
+		criterion_set_amount(&criterion, automatic_amount(good->median, bad->median));
 	double tolerance = exact_tolerance(&criterion, good->median);
 	return !(fabs(good->stored - good->median) > tolerance) &&
 	       !(fabs(bad->stored - bad->median) > tolerance);
@@ -233,44 +229,20 @@ static void judge(Hunt *hunt, const Line *line, const Finding *finding)
 
 static void explore(Hunt *hunt, Line *line, Finding *finding);
 
-/* The criterion for the branches that a step's merge brought in. */
-static Criterion branch_criterion(const Criterion *criterion, const Step *step)
-{
-	Criterion branch = *criterion;
-	branch.limit = NAN;
-	/* A step that counts only because it crossed the limit is below the threshold. */
-	if (!criterion_reaches(criterion, step->before, step->after - step->before)) {
-		branch.relative = false;
-		branch.threshold = fabs(step->after - step->before) / 2;
-	}
-	return branch;
-}
-
-/* A branch that forked at a higher level would need a larger change to reach a percentage. */
-static Criterion at_fork(const Criterion *criterion, const Step *step, double fork)
-{
-	Criterion adjusted = *criterion;
-	if (fabs(fork) > HIGHER_FORK * fabs(step->before)) {
-		adjusted.threshold = criterion_amount(criterion, step->before);
-		adjusted.relative = false;
-	}
-	return adjusted;
-}
-
 /* Shares a step out between the branches that were merged there, and the commit itself. */
 static void apportion(Hunt *hunt, Line *line, const Step *step, const Criterion *criterion)
 {
 	Culprit own = { line->nodes[step->position], step->before, step->after, step->confidence,
 			step->margin };
 	guint first = hunt->status.culprits->len;
-	Criterion branch_rule = branch_criterion(criterion, step);
+	Criterion branch_rule = merged_criterion(criterion, step);
 	bool settled = true, explained = false;
 	const GPtrArray *branches =
 		line_branches(line, hunt->graph, &hunt->evidence, step->position);
 	ptr_array_each (Line, branch, branches) {
 		g_auto(Finding) finding;
-		Criterion rule = at_fork(&branch_rule, step,
-					 evidence_value(&hunt->evidence, branch->nodes[0]));
+		Criterion rule = merged_criterion_at_fork(
+			&branch_rule, step, evidence_value(&hunt->evidence, branch->nodes[0]));
 		finding_init(&finding, &rule);
 		explore(hunt, branch, &finding);
 		settled &= !isnan(finding.bad - finding.good) &&
@@ -429,7 +401,7 @@ const HuntStatus *hunt_decide(Hunt *hunt)
 	hunt->blocked = false;
 	g_array_set_size(hunt->open, 0);
 	status->noisy = is_noisy(hunt);
-	hunt->evidence.stored_count = !status->noisy && ends_reproduce(hunt);
+	hunt->evidence.trusts_stored = !status->noisy && ends_reproduce(hunt);
 
 	g_auto(Finding) trunk;
 	finding_init(&trunk, hunt->evidence.hang ? &hangs : &hunt->rules.criterion);

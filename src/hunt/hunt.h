@@ -16,6 +16,7 @@
 /* With no threshold, a culprit is a commit that made this share of the whole change. */
 #define AUTOMATIC_SHARE 0.2
 
+/* If runs are paired, a change may count from this share of the threshold. */
 #define PAIRED_SHARE 0.5
 
 #define DEFAULT_CONFIDENCE 0.97
@@ -50,8 +51,8 @@ typedef struct {
 /* All the runs so far of `node` against another commit. */
 typedef struct {
 	int node, against;
-	double value,
-		variance; /* the value at `node` less that at `against`; the variance is not 0 */
+	double value;    /* that at `node` less that at `against` */
+	double variance; /* not 0 */
 	int runs;
 } Difference;
 

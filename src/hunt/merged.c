@@ -8,6 +8,27 @@
 /* Every subset of this many culprits is tried. */
 #define MOST_COMBINED 12
 
+/* A fork this many times the level at the merge is well beyond noise. */
+#define HIGHER_FORK 1.25
+
+Criterion merged_criterion(const Criterion *criterion, const Step *step)
+{
+	Criterion branch = *criterion;
+	branch.limit = NAN;
+	/* A step that counts only because it crossed the limit is below the threshold. */
+	if (!criterion_reaches(criterion, step->before, step->after - step->before))
+		criterion_set_amount(&branch, fabs(step->after - step->before) / 2);
+	return branch;
+}
+
+Criterion merged_criterion_at_fork(const Criterion *criterion, const Step *step, double fork)
+{
+	Criterion adjusted = *criterion;
+	if (fabs(fork) > HIGHER_FORK * fabs(step->before))
+		criterion_set_amount(&adjusted, criterion_amount(criterion, step->before));
+	return adjusted;
+}
+
 double merged_drop_repeated(GArray *culprits, guint first, const Line *line, int position)
 {
 	double change = 0;

@@ -1,10 +1,16 @@
-/* Which of the culprits found on merged branches the merge really brought. Private to src/hunt. */
+/* What counts on merged branches, and what the merge really brought. Private to src/hunt. */
 #ifndef CRUCIBLE_HUNT_MERGED_H
 #define CRUCIBLE_HUNT_MERGED_H
 
-#include "hunt/line.h"
+#include "hunt/inquiry.h"
 
-/* In both, the branches' culprits are those of `culprits` from index `first` on. */
+/* The criterion for the branches that a step's merge brought in. */
+Criterion merged_criterion(const Criterion *criterion, const Step *step);
+
+/* A branch that forked at a higher level would need a larger change to reach a percentage. */
+Criterion merged_criterion_at_fork(const Criterion *criterion, const Step *step, double fork);
+
+/* In these two, the branches' culprits are those of `culprits` from index `first` on. */
 
 /*
  * Where branches have merged each other, one can lead to culprits that entered the line earlier,

@@ -61,7 +61,7 @@ static void link_robustly(Equations *equations, const double *heights, double no
 static void rough_heights(const Track *track, double noise, double *heights)
 {
 	int size = track->gaps + 1;
-	g_autofree double *space = g_new(double, size *(size + 1));
+	g_autofree double *space = g_new(double, (gsize)size *(size + 1));
 	Equations equations = { size, space, space + size * size };
 	for (int round = 0; round < ROUGH_ROUNDS; round++) {
 		double tolerated = round ? noise : track->span;
@@ -202,8 +202,8 @@ static void sum_contrasts(Profile *profile, const Track *track, double *sums)
 static void fit_rises(Profile *profile, const Track *track)
 {
 	int gaps = track->gaps, width = gaps + 1;
-	g_autofree double *errors = g_new0(double, track->run_count *(width + 1));
-	g_autofree double *sums = g_new0(double, width *width);
+	g_autofree double *errors = g_new0(double, (gsize)track->run_count *(width + 1));
+	g_autofree double *sums = g_new0(double, (gsize)width *width);
 	g_autofree double *pull = g_new(double, gaps);
 	profile->squares = profile->freedom =
 		track->contrast_count ? STATED_FREEDOM : WEIGHT_FREEDOM;
@@ -264,7 +264,7 @@ void profile_init(Profile *profile, Track *track)
 	int gaps = track->gaps;
 	*profile = (Profile){ .gaps = gaps,
 			      .rises = g_new(double, gaps),
-			      .covariance = g_new(double, gaps *gaps),
+			      .covariance = g_new(double, (gsize)gaps *gaps),
 			      .anchor = g_new(double, gaps + 1),
 			      .machine = machine_guess(track) };
 	g_autofree double *heights = g_new0(double, gaps + 1);

@@ -14,8 +14,7 @@ typedef struct {
 	int gaps;
 	double *rises;
 	double *covariance; /* of the rises, if the runs' weights are right */
-	/* The weighted squares left over; their ratio to `freedom` says how right the weights are.
-	 */
+	/* The weighted squares left over, which near `freedom` if the weights are right. */
 	double squares, freedom;
 	/*
 	 * The machine's present speed is known from recent runs. `anchor` is, by gap, the share of
@@ -29,7 +28,6 @@ typedef struct {
 /* Also sets the `weight` and `jump` of the track's runs. */
 void profile_init(Profile *profile, Track *track);
 void profile_release(Profile *profile);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Profile, profile_release)
 
 /* The rise of the whole line; `*error` gets its standard error. */
 double profile_total(const Profile *profile, double *error);

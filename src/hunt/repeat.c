@@ -19,7 +19,7 @@ static double tolerance(const Inquiry *inquiry, double good, double bad)
 	const Criterion *criterion = &inquiry->rules->criterion;
 	double change = fabs(bad - good), amount = criterion_amount(criterion, good);
 	if (inquiry->automatic)
-		amount = AUTOMATIC_SHARE * change;
+		amount = automatic_amount(good, bad);
 	else if (criterion_regressed(criterion, good, bad))
 		amount = fmin(amount, change); /* It may be the limit that was crossed. */
 	return AGREEMENT * amount;
@@ -28,8 +28,8 @@ static double tolerance(const Inquiry *inquiry, double good, double bad)
 bool repeats_disagree(const Inquiry *inquiry)
 {
 	const Evidence *evidence = inquiry->evidence;
-	const NodeEvidence *good = &evidence->nodes[inquiry->line->nodes[0]];
-	const NodeEvidence *bad = &evidence->nodes[inquiry->line->nodes[inquiry->line->last]];
+	const NodeEvidence *good = inquiry_node(inquiry, 0);
+	const NodeEvidence *bad = inquiry_node(inquiry, inquiry->line->last);
 	if (!good->runs || !bad->runs)
 		return false;
 	double most = tolerance(inquiry, good->median, bad->median);
@@ -47,9 +47,8 @@ static int short_of(const Inquiry *inquiry, int a, int b, int wanted)
 	int next = NO_POSITION;
 	const int pair[] = { a, b };
 	for (size_t i = 0; i < G_N_ELEMENTS(pair); i++) {
-		int node = inquiry->line->nodes[pair[i]],
-		    runs = inquiry->evidence->nodes[node].runs;
-		if (runs < wanted && !evidence_broken(inquiry->evidence, node)) {
+		int runs = inquiry_node(inquiry, pair[i])->runs;
+		if (runs < wanted && !inquiry_is_broken(inquiry, pair[i])) {
 			wanted = runs;
 			next = pair[i];
 		}
@@ -72,7 +71,7 @@ static int unconfirmed_side(const Inquiry *inquiry, int position)
 	if (side != NO_POSITION || turns >= TURNS)
 		return side;
 	side = previous == pair[0] ? position : position - 1;
-	return evidence_broken(inquiry->evidence, inquiry->line->nodes[side]) ? NO_POSITION : side;
+	return inquiry_is_broken(inquiry, side) ? NO_POSITION : side;
 }
 
 bool repeat_ends(const Inquiry *inquiry, Finding *finding)
@@ -97,7 +96,7 @@ void repeat_verdict(const Inquiry *inquiry, Finding *finding)
 			continue;
 		next = side;
 		g_array_remove_index(finding->steps, i);
-		g_array_append_val(finding->windows, ((Window){ position - 1, position, NAN }));
+		finding_suspect(finding, position - 1, position, NAN);
 		finding->steps_left = fmax(finding->steps_left, 0) + REPEATS;
 	}
 	if (next != NO_POSITION && finding->state != HUNT_RUNNING) {

@@ -5,7 +5,7 @@
 #ifndef CRUCIBLE_HUNT_REPEAT_H
 #define CRUCIBLE_HUNT_REPEAT_H
 
-#include "hunt/line.h"
+#include "hunt/inquiry.h"
 
 /* Whether some commit's runs lie too far apart for that. `inquiry` is about the whole range. */
 bool repeats_disagree(const Inquiry *inquiry);

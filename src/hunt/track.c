@@ -5,56 +5,8 @@
 
 #define NO_STOP (-1)
 
-/* A fall to zero or below has no logarithm; a fall to this share stands in for it. */
-#define NEARLY_NOTHING 1e-3
-
 /* Rounding shows within this many runs if it matters at all. */
 #define GRAIN_RUNS 48
-
-double scale_height(const Scale *scale, double value)
-{
-	return scale->sign * ((scale->logarithmic ? log(value) : value) - scale->origin);
-}
-
-double scale_value(const Scale *scale, double height)
-{
-	double plain = scale->sign * height + scale->origin;
-	return scale->logarithmic ? exp(plain) : plain;
-}
-
-static double rise_by(const Scale *scale, double value, double amount)
-{
-	if (!scale->logarithmic)
-		return amount;
-	return scale->sign * log(fmax(1 + scale->sign * amount / value, NEARLY_NOTHING));
-}
-
-double scale_threshold(const Scale *scale, const Criterion *criterion, double height)
-{
-	double value = scale_value(scale, height);
-	return rise_by(scale, value, criterion_amount(criterion, value));
-}
-
-double scale_headroom(const Scale *scale, const Criterion *criterion, double height)
-{
-	if (isnan(criterion->limit))
-		return NAN;
-	double value = scale_value(scale, height);
-	double room = criterion_worsening(criterion, value, criterion->limit);
-	return room >= 0 ? rise_by(scale, value, room) : NAN;
-}
-
-static Scale choose_scale(const Evidence *evidence, Direction better)
-{
-	Scale scale = { !evidence->differences->len, better == BETTER_LOWER ? 1 : -1, 0 };
-	array_each (Reading, reading, evidence->readings)
-		scale.logarithmic &= reading->value > 0;
-	if (evidence->readings->len) {
-		double first = array_data(Reading, evidence->readings)->value;
-		scale.origin = scale.logarithmic ? log(first) : first;
-	}
-	return scale;
-}
 
 static void find_stops(Track *track, const Evidence *evidence)
 {
@@ -140,7 +92,7 @@ static void measure_spread(Track *track)
 
 void track_init(Track *track, const Line *line, const Evidence *evidence, Direction better)
 {
-	*track = (Track){ .line = line, .scale = choose_scale(evidence, better) };
+	*track = (Track){ .line = line, .scale = scale_choose(evidence, better) };
 	find_stops(track, evidence);
 	gather_runs(track, evidence);
 	gather_contrasts(track, evidence);

@@ -6,19 +6,7 @@
 #define CRUCIBLE_HUNT_TRACK_H
 
 #include "hunt/line.h"
-
-/* Values are turned into heights, on which worse is up and noise is about even. */
-typedef struct {
-	bool logarithmic;
-	double sign, origin;
-} Scale;
-
-double scale_height(const Scale *scale, double value);
-double scale_value(const Scale *scale, double height);
-
-/* The rise from `height` that makes a threshold's worth, and that reaches the limit (or NaN). */
-double scale_threshold(const Scale *scale, const Criterion *criterion, double height);
-double scale_headroom(const Scale *scale, const Criterion *criterion, double height);
+#include "hunt/scale.h"
 
 typedef struct {
 	int stop;
@@ -57,7 +45,6 @@ typedef struct {
 
 void track_init(Track *track, const Line *line, const Evidence *evidence, Direction better);
 void track_release(Track *track);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Track, track_release)
 
 /* The stop that was run last. */
 int track_latest(const Track *track);

@@ -37,6 +37,12 @@ bool criterion_parse(Criterion *out, Direction better, const char *threshold, co
 	return true;
 }
 
+void criterion_set_amount(Criterion *criterion, double amount)
+{
+	criterion->relative = false;
+	criterion->threshold = amount;
+}
+
 char *criterion_format_threshold(const Criterion *criterion, const char *unit)
 {
 	return criterion->relative ? g_strdup_printf("%.6g%%", 100 * criterion->threshold)

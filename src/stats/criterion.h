@@ -28,6 +28,9 @@ typedef struct {
 bool criterion_parse(Criterion *out, Direction better, const char *threshold, const char *limit,
 		     const char *unit, GError **error);
 
+/* Makes the threshold an amount. */
+void criterion_set_amount(Criterion *criterion, double amount);
+
 /* "5%" or "4 KiB". The caller frees it. */
 char *criterion_format_threshold(const Criterion *criterion, const char *unit);
 

@@ -5,6 +5,7 @@
 
 #include <cmocka.h>
 
+#include "../bench/simulate/random.h"
 #include "hunt/compare.h"
 
 #define MOST_PAIRS 2000
@@ -25,15 +26,9 @@ typedef struct {
 static const Criterion five_percent = { BETTER_LOWER, true, 0.05, NAN };
 static const Criterion any_change = { BETTER_LOWER, true, 0, NAN };
 
-static double normal(GRand *random)
-{
-	double radius = sqrt(-2 * log(1 - g_rand_double(random)));
-	return radius * cos(2 * G_PI * g_rand_double(random));
-}
-
 static double run(GRand *random, const Setting *setting, double value)
 {
-	value += setting->noise * normal(random);
+	value += setting->noise * random_normal(random);
 	if (g_rand_double(random) < setting->spikes)
 		value += g_rand_double_range(random, 10, 50);
 	return setting->grain > 0 ? setting->grain * round(value / setting->grain) : value;
@@ -49,7 +44,7 @@ static Tally compare_often(Setting setting)
 		double level = setting.level;
 		for (int i = 0; i < MOST_PAIRS && result.verdict == CHANGE_UNSURE;
 		     i++, tally.pairs++) {
-			level += setting.drift * normal(random);
+			level += setting.drift * random_normal(random);
 			base[i] = run(random, &setting, level);
 			head[i] = run(random, &setting, level + setting.change);
 			result = compare_pairs(base, head, i + 1, &setting.criterion, false,

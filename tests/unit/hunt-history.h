@@ -9,6 +9,7 @@
 
 #include <cmocka.h>
 
+#include "../bench/simulate/random.h"
 #include "base/containers.h"
 #include "hunt/hunt.h"
 
@@ -79,8 +80,7 @@ static inline int pick(const History *history, int from, int to)
 
 static inline double history_normal(const History *history)
 {
-	double radius = sqrt(-2 * log(1 - g_rand_double(history->random)));
-	return radius * cos(2 * G_PI * g_rand_double(history->random));
+	return random_normal(history->random);
 }
 
 /* The hunt from `good` to the newest commit. Ancestry and rules are fixed from the first call. */
