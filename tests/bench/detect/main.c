@@ -31,6 +31,8 @@ static const Plan plans[] = {
 	{ "real-new", 30, { .30 }, 12, 8, .real = true, .is_new = true },
 	{ "real-creep", 200, .first = 40, .creep = .4, .real = true },
 	{ "steady", ONE(.08), .noise = .002 },
+	{ "steady-new", 30, { .08 }, 2, 18, .noise = .002, .is_new = true },
+	{ "normal-new", 30, { .20 }, 12, 8, .noise = .04, .is_new = true },
 	{ "normal-1", ONE(.07), .noise = .01 },
 	{ "normal-3", ONE(.08), .noise = .03 },
 	{ "normal-10", ONE(.20), .noise = .10 },
@@ -43,6 +45,8 @@ static const Plan plans[] = {
 	{ "pool", ONE(.10), .noise = .02, .pool = true },
 	{ "pool-unnamed", ONE(.30), .noise = .02, .pool = true, .unnamed = true },
 	{ "creep", 200, .first = 40, .creep = .09, .noise = .015 },
+	{ "creep-long", 200, .first = 40, .creep = .4, .noise = .015 },
+	{ "creep-quiet", 200, .first = 40, .creep = .4, .noise = .001 },
 };
 
 static const Criterion criterion = { BETTER_LOWER, true, 0.05, NAN };
@@ -62,11 +66,12 @@ typedef struct {
 /* Records what the detector finds in readings `start` to `end`. */
 static void look(Observation *readings, int start, int end, GArray *alarms)
 {
-	Course course = { criterion, readings + start, end - start,
-			  .context = start ? DETECT_CONTEXT : 0 };
+	Course course = { criterion, readings + start, end - start, NOISE_LIKELY,
+			  start ? DETECT_CONTEXT : 0 };
 	g_autoptr(GArray) movements = detect(&course);
 	array_each (Movement, movement, movements) {
-		if (movement->detection != DETECT_REGRESSION || movement->recorded >= 0)
+		if (movement->detection != DETECT_REGRESSION || movement->recorded >= 0 ||
+		    movement->continues >= 0)
 			continue;
 		movement->detected += start;
 		movement->after += start;
