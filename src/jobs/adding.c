@@ -5,6 +5,7 @@
 #include "base/containers.h"
 #include "base/limits.h"
 #include "jobs/choosing.h"
+#include "jobs/reworded.h"
 #include "measure/machine.h"
 
 /* The unit that is stated, by flag or with the first value that has one; else NULL. */
@@ -137,6 +138,9 @@ bool adding_run(Session *session, const AddRequest *request, Assessment *assessm
 	    !pool(session->store, measured, move, error))
 		return false;
 	assessment_make(assessment, measured, baselines);
+	if (assessment_is_news(assessment) &&
+	    !reworded_take_regressions(session, request->commit, error))
+		return false;
 	g_autoptr(Ledger) ledger = NULL;
 	if (!weigh(assessment, measured, session->store, &ledger, error) ||
 	    !assessment_look_up(assessment, session->store, &ledger, error))

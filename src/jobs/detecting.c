@@ -80,6 +80,12 @@ bool assessment_recall(Assessment *assessment, Store *store, Ledger **ledger, GE
 	return true;
 }
 
+static const Regression *find_open(const Ledger *ledger, const char *id)
+{
+	const Regression *regression = id ? ledger_get(ledger, id) : NULL;
+	return regression && !regression->lead->decision.resolved ? regression : NULL;
+}
+
 bool assessment_look_up(Assessment *assessment, Store *store, Ledger **ledger, GError **error)
 {
 	const Move *move = &assessment->move;
@@ -90,6 +96,8 @@ bool assessment_look_up(Assessment *assessment, Store *store, Ledger **ledger, G
 	g_autofree char *id =
 		regression_id(&move->series, move->baseline.commit, move->detected.commit);
 	const Regression *known = ledger_get(*ledger, id);
+	if (!known)
+		known = find_open(*ledger, assessment->continues);
 	if (!known && assessment->beyond_limit)
 		known = find_over_limit(*ledger, move);
 	if (!known && !group_find_known((*ledger)->repo, (*ledger)->all, move, &known, error))
@@ -120,9 +128,10 @@ void assessment_raise(Assessment *assessment, Store *store)
 
 bool shift_look_up(Shift *shift, Store *store, Ledger **ledger, GError **error)
 {
-	if (shift->regression || shift->one_commit)
+	if (shift->regression || (shift->one_commit && !shift->continues))
 		return true;
-	Assessment assessment = { shift->move, .detection = DETECT_REGRESSION };
+	Assessment assessment = { shift->move, .detection = DETECT_REGRESSION,
+				  .continues = shift->continues };
 	bool sound = assessment_look_up(&assessment, store, ledger, error);
 	shift->regression = assessment.regression;
 	return sound;

@@ -17,6 +17,7 @@ typedef struct {
 	bool is_new;
 	/* The step or creep that it bears out, if that is not `move`; else its commits are NULL. */
 	Move earlier;
+	const char *continues; /* as in a Shift: that one covers it for as long as it is open */
 } Assessment;
 
 /* The values that a new one needs before it, however far back they lie. */

@@ -219,7 +219,7 @@ static const Shift *latest_unrecorded(const GArray *shifts, int *count)
 		if (shift->movement.detection == DETECT_REGRESSION && !shift->regression &&
 		    shift->movement.ground != GROUND_LIMIT) {
 			latest = shift;
-			++*count;
+			*count += shift->movement.parts;
 		}
 	}
 	return latest;
@@ -244,6 +244,7 @@ static void look_back(const Review *review, Assessment *assessment)
 	if (found > checked) {
 		assessment->move.baseline =
 			(End){ move_after(&shift->move), shift->move.baseline.value };
+		assessment->continues = shift->continues;
 		assessment_revise(assessment);
 		assessment_overrule(assessment, DETECT_REGRESSION);
 	}

@@ -4,6 +4,7 @@
 
 #include "base/containers.h"
 #include "git/history.h"
+#include "jobs/reworded.h"
 
 #define ORIGIN_KEY "taken_from"
 #define WITH_TREES "--ignore-missing", "--missing=allow-any", "--no-commit-header", "--format=%T %H"
@@ -13,6 +14,7 @@ typedef struct {
 	const char *commit;
 	GHashTable *held; /* the ids of the records that it has */
 	size_t copied;
+	bool has_source;
 } Heir;
 
 static bool note_held(cJSON **record, void *heir)
@@ -59,6 +61,7 @@ static bool inherit(const Session *session, Heir *heir, const char *source, GErr
 	/* A revert is a point of its own in the series, and copies would understate the noise. */
 	if (!any || history_reaches(heir->commit, source) || history_reaches(source, heir->commit))
 		return true;
+	heir->has_source = true;
 	size_t before = heir->copied;
 	if (!store_read(heir->store, NOTES_MEASUREMENTS, heir->commit, NULL, note_held, heir,
 			error) ||
@@ -117,6 +120,8 @@ static bool copy_all(const Session *session, const GPtrArray *commits, const GPt
 			if (strcmp(twins->pdata[i], heir.commit) != 0 &&
 			    !inherit(session, &heir, twins->pdata[i], error))
 				return false;
+		if (heir.has_source && !reworded_take_regressions(session, heir.commit, error))
+			return false;
 		*copied += heir.copied;
 	}
 	return true;

@@ -11,7 +11,8 @@
  * Copies to each of `commits` the records, of whatever kind, that the measurements' ref has on
  * another commit with its tree, and writes them. That other is one of `earlier` (which may be
  * NULL), a branch's tip or in the reflog, and neither an ancestor nor a descendant. A copy keeps
- * its id and is the same line in every clone, so nothing ever counts twice.
+ * its id and is the same line in every clone, so nothing ever counts twice. Open regressions
+ * follow, as jobs/reworded.h says.
  *
  * Says whether anything was copied. A failure is a warning: the commit is then simply measured.
  */

@@ -5,6 +5,7 @@
 #include "base/containers.h"
 #include "git/patch.h"
 #include "git/ranges.h"
+#include "git/sketch.h"
 
 /* Each reading of the notes compares these, so an unhunted range must be short. */
 #define MOST_PATCHES_RECORDED 32
@@ -198,6 +199,13 @@ static bool any_accepted(const GArray *moves)
 	return false;
 }
 
+static double size_in(const Move *move, const char *unit)
+{
+	return fabs(quantity_in(
+		(Quantity){ move->detected.value - move->baseline.value, move->series.unit },
+		unit));
+}
+
 /* Takes out of `left` the patches that `accepted` names, if it has them all. */
 static bool carries(const cJSON *accepted, GHashTable *left)
 {
@@ -233,18 +241,31 @@ static Regression *find_accepted_copy(const GArray *others, const Placed *placed
 	double rest = fabs(move->detected.value - move->baseline.value);
 	Regression *found = NULL;
 	array_each (Placed, other, others) {
-		const Move *own = other->move;
 		if (!carries(acceptance(other), left))
 			continue;
-		rest -= fabs(quantity_in(
-			(Quantity){ own->detected.value - own->baseline.value, own->series.unit },
-			move->series.unit));
+		rest -= size_in(other->move, move->series.unit);
 		found = other->regression;
 	}
 	/* Without culprits, too much may mean that the patch was undone and hides another step. */
 	bool off = criterion_reaches(&move->criterion, move->baseline.value, rest);
 	bool unexplained = placed->culprits ? g_hash_table_size(left) || (off && rest > 0) : off;
 	return unexplained ? NULL : found;
+}
+
+/* The same for accepted lines that `move` changes among others, as a larger squash does. */
+static Regression *find_accepted_lines(const GArray *others, const Move *move)
+{
+	g_autofree char *range = g_strdup_printf("%s %s\n", move_until(move), move_after(move));
+	g_autoptr(GHashTable) lines = sketch_lines(range);
+	double rest = fabs(move->detected.value - move->baseline.value);
+	Regression *found = NULL;
+	array_each (Placed, other, others) {
+		if (sketch_take(json_get_string(acceptance(other), "sketch", ""), lines)) {
+			rest -= size_in(other->move, move->series.unit);
+			found = other->regression;
+		}
+	}
+	return criterion_reaches(&move->criterion, move->baseline.value, rest) ? NULL : found;
 }
 
 /* The member with the most culprits stands for a group, since its range holds them. */
@@ -460,5 +481,7 @@ bool group_find_known(const Repo *repo, const GPtrArray *regressions, const Move
 	add_suspects(suspects, placed);
 	g_autoptr(GHashTable) patches = patch_ids(suspects);
 	*known = find_accepted_copy(moves, placed, patches);
+	if (!*known)
+		*known = find_accepted_lines(moves, move);
 	return true;
 }

@@ -40,17 +40,28 @@ static int latest_sitting_first(const void *a, const void *b)
 	return x->sitting != y->sitting ? y->sitting - x->sitting : strcmp(x->id, y->id);
 }
 
-static void fold_detection(Ledger *ledger, GHashTable *by_id, Regression *regression)
+static Regression *fold_detection(Ledger *ledger, GHashTable *by_id, Regression *regression)
 {
 	Regression *known = g_hash_table_lookup(by_id, regression->id);
 	if (known) {
 		known->move = regression->move;
 		known->last_seen = regression->last_seen;
 		regression_free(regression);
-		return;
+		return known;
 	}
 	g_hash_table_insert(by_id, (char *)regression->id, regression);
 	g_ptr_array_add(ledger->all, regression);
+	return regression;
+}
+
+/* The latest event wins, so successors form no cycle. */
+static void fold_replacement(Regression *regression, GHashTable *by_id, const cJSON *event)
+{
+	Regression *replaced = g_hash_table_lookup(by_id, json_get_string(event, "replaces", ""));
+	if (!replaced || !series_same(&replaced->move.series, &regression->move.series))
+		return;
+	replaced->successor = regression;
+	regression->successor = NULL;
 }
 
 static void fold_hunts(Ledger *ledger, const GPtrArray *events, GHashTable *by_id)
@@ -87,7 +98,7 @@ static void fold(Ledger *ledger, GHashTable *detections)
 			continue;
 		void *detection;
 		if (g_hash_table_steal_extended(detections, event, NULL, &detection))
-			fold_detection(ledger, by_id, detection);
+			fold_replacement(fold_detection(ledger, by_id, detection), by_id, event);
 		else
 			g_ptr_array_add(events, event);
 	}
@@ -103,6 +114,26 @@ static void fold(Ledger *ledger, GHashTable *detections)
 	fold_hunts(ledger, events, by_id);
 }
 
+/* One that is replaced joins its successor's group, and has no say in it. */
+static bool group(const Repo *repo, const Ledger *ledger, GError **error)
+{
+	g_autoptr(GPtrArray) current = g_ptr_array_new();
+	ptr_array_each (Regression, regression, ledger->all)
+		if (!regression->successor)
+			g_ptr_array_add(current, regression);
+	if (!group_regressions(repo, current, error))
+		return false;
+	ptr_array_each (Regression, regression, ledger->all) {
+		const Regression *latest = regression;
+		while (latest->successor)
+			latest = latest->successor;
+		regression->lead = latest->lead;
+		if (latest != regression)
+			g_ptr_array_add(latest->lead->members, regression);
+	}
+	return true;
+}
+
 Ledger *ledger_load(Store *store, GError **error)
 {
 	g_autoptr(Ledger) ledger = g_new(Ledger, 1);
@@ -115,7 +146,7 @@ Ledger *ledger_load(Store *store, GError **error)
 			&(Collection){ ledger->events, detections }, error))
 		return NULL;
 	fold(ledger, detections);
-	if (!group_regressions(store_repo(store), ledger->all, error))
+	if (!group(store_repo(store), ledger, error))
 		return NULL;
 	for (guint i = ledger->all->len; i--;) {
 		Regression *regression = ledger->all->pdata[i];

@@ -7,6 +7,7 @@
 #include "git/history.h"
 #include "git/objects.h"
 #include "git/patch.h"
+#include "git/sketch.h"
 
 #define ID_LENGTH 10
 
@@ -122,7 +123,7 @@ void regression_free(Regression *regression)
 	g_free(regression);
 }
 
-void regression_add(Store *store, const Move *move)
+cJSON *regression_add(Store *store, const Move *move)
 {
 	g_autofree char *id =
 		regression_id(&move->series, move->baseline.commit, move->detected.commit);
@@ -132,6 +133,7 @@ void regression_add(Store *store, const Move *move)
 	cJSON *event = store_add(store, NOTES_REGRESSIONS, move->detected.commit, "detected", text);
 	json_put_string(event, "regression", id);
 	move_put(event, move);
+	return event;
 }
 
 /* The culprits or, without any, the suspect range; NULL if this clone lacks that. */
@@ -149,6 +151,19 @@ static GPtrArray *list_responsible(const Regression *regression)
 	return commits;
 }
 
+static void put_sketch(cJSON *event, const Regression *regression, const GPtrArray *responsible)
+{
+	const HuntRecord *hunt = regression_hunt(regression);
+	const Move *move = &regression->move;
+	g_autofree char *commits =
+		hunt && hunt->culprits->len
+			? history_input(responsible)
+			: g_strdup_printf("%s %s\n", move->detected.commit, move->baseline.commit);
+	g_autoptr(GHashTable) lines = sketch_lines(commits);
+	g_autofree char *sketch = sketch_make(lines);
+	json_put_string(event, "sketch", sketch);
+}
+
 static void put_patches(cJSON *event, const Regression *regression)
 {
 	const Move *move = &regression->move;
@@ -164,6 +179,7 @@ static void put_patches(cJSON *event, const Regression *regression)
 					     json_string(g_hash_table_lookup(patches, commit)));
 	g_autofree char *whole = patch_id_between(move->baseline.commit, move->detected.commit);
 	json_put_string(event, "squashed", whole);
+	put_sketch(event, regression, commits);
 }
 
 void regression_decide(Store *store, const Regression *lead, const Decision *decision)

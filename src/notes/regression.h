@@ -37,6 +37,7 @@ struct Regression {
 	const char *last_seen; /* a time */
 	GPtrArray *hunts;      /* HuntRecord, latest first, borrowed */
 	GPtrArray *decisions;  /* cJSON, borrowed: those that no other answers */
+	Regression *successor; /* the one that replaces it on a reworded commit, or NULL */
 
 	/* Regressions that are one and the same step form a group. */
 	Regression *lead; /* the one that stands for the group */
@@ -62,8 +63,8 @@ Decision regression_own_decision(const Regression *regression);
 /* This member's latest hunt, unless an earlier one went further; NULL if it has none. */
 const HuntRecord *regression_hunt(const Regression *regression);
 
-/* Adds the "detected" event. */
-void regression_add(Store *store, const Move *move);
+/* Adds the "detected" event, and returns it as store_add() does. */
+cJSON *regression_add(Store *store, const Move *move);
 
 /* The most commits of one suspect range whose patch ids are stored or compared. */
 #define LIMIT_PATCHES 1000

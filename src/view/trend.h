@@ -29,6 +29,7 @@ typedef struct {
 	Movement movement;
 	Move move;              /* its commits are interned */
 	const char *regression; /* interned: the id of the recorded one that it is, or NULL */
+	const char *continues;  /* the same, of the one that began the creep that it goes on with */
 	bool one_commit;        /* its suspect range is one commit, which is no merge */
 } Shift;
 

@@ -81,8 +81,9 @@ const char *measurement_machine(const Measurement *measurement)
 
 Noise noise_expected(const char *unit)
 {
-	bool is_size = unit_converts(unit, "B") || unit_converts(unit, "B/op");
-	return is_size ? NOISE_UNLIKELY : NOISE_POSSIBLE;
+	if (unit_converts(unit, "B") || unit_converts(unit, "B/op"))
+		return NOISE_UNLIKELY;
+	return unit_is_duration(unit) || unit_is_rate(unit) ? NOISE_LIKELY : NOISE_POSSIBLE;
 }
 
 static Observation reading_of(const Measurement *measurement, const char *unit)
@@ -152,6 +153,17 @@ static const char *commit_of(const Line *line, int reading)
 	return g_intern_string(history_id(line->trend->history, stop_of(line, reading)->node));
 }
 
+/* The id of the regression that a reading is marked with, or NULL for reading -1. */
+static const char *recorded_at(const Line *line, int reading)
+{
+	if (reading < 0)
+		return NULL;
+	const Move *known = stop_of(line, reading)->recorded;
+	g_autofree char *id =
+		regression_id(&known->series, known->baseline.commit, known->detected.commit);
+	return g_intern_string(id);
+}
+
 static Shift line_place(const Line *line, const Movement *movement)
 {
 	const Trend *trend = line->trend;
@@ -168,12 +180,8 @@ static Shift line_place(const Line *line, const Movement *movement)
 	shift.one_commit = graph_parent_count(trend->history->graph, node) == 1 &&
 			   graph_parent(trend->history->graph, node, 0) ==
 				   stop_of(line, movement->after)->node;
-	if (movement->recorded >= 0) {
-		const Move *known = stop_of(line, movement->recorded)->recorded;
-		g_autofree char *id = regression_id(&known->series, known->baseline.commit,
-						    known->detected.commit);
-		shift.regression = g_intern_string(id);
-	}
+	shift.regression = recorded_at(line, movement->recorded);
+	shift.continues = recorded_at(line, movement->continues);
 	return shift;
 }
 
@@ -218,7 +226,8 @@ static void search_branch(const Search *search, int tip)
 	array_each (Shift, shift, shifts) {
 		bool shared = shift->movement.detected < line.course.count - own;
 		bool is_new = shift->movement.detection == DETECT_REGRESSION && !shift->regression;
-		if (shared && !is_new)
+		/* The longer line has this creep, and has it whole. */
+		if (shared && (!is_new || shift->movement.ground == GROUND_CREEP))
 			continue;
 		if (is_new)
 			g_array_append_val(search->raised, shift->move);

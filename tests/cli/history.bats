@@ -124,17 +124,62 @@ output='' # set by crucible
 	json '.[] | .id, .culprits[].commit' "$regression"$'\n'"$(id c32)"
 }
 
-@test "creep is raised by add at each threshold's worth, and detect agrees" {
-	levels 8x1
+@test "creep is one regression while that is open, and is raised again once it is resolved" {
+	levels 11x1
 	local number
-	for number in 0 1 2 3 4 5 6 7; do
-		git crucible add a/size $((1000 + 20 * number)) --unit B --rev "c$number"
+	for number in 0 1 2 3 4 5 6; do
+		crucible 0 add a/size $((1000 + 20 * number)) --unit B --rev "c$number"
 	done
+	prints 'known regression'
 	git crucible detect
-	crucible 0 regressions --json
-	json '.[] | .baseline.commit, .detected.commit' "$(id c3 c6 c0 c3)"
+	detected_at c3
 	crucible 0 show c3
 	prints 'small moves since'
+	git crucible resolve "$(first_regression)"
+	for number in 7 8 9 10; do
+		git crucible add a/size $((1000 + 20 * number)) --rev "c$number"
+	done
+	crucible 0 regressions --open --json
+	json '.[] | .baseline.commit, .detected.commit' "$(id c3 c6)"
+}
+
+@test "detect records a whole creep once, though a branch forks from it" {
+	levels 20x1
+	stored a/size B $(seq 1000 20 1380)
+	git checkout -q -b side c10 && grow b 1
+	git notes --ref=crucible/measurements show c10 |
+		jq -c ".commit = \"$(id HEAD)\"" | git notes --ref=crucible/measurements add -F -
+	git checkout -q main
+	git crucible detect
+	git crucible detect
+	crucible 0 regressions --all --json
+	json '.[] | .baseline.commit, .detected.commit' "$(id c0 c16)"
+}
+
+@test "run raises a creep once, and again after it is resolved" {
+	levels $(seq 1000 20 1200)
+	configure 'bisect = false'
+	git crucible run --rev c0
+	git crucible run --rev c0..c7
+	detected_at c3
+	git crucible resolve "$(first_regression)"
+	git crucible run --rev c7..c10
+	detected_at c3 c9
+}
+
+@test "a new timing is suspected before it has shown its noise, and a size is raised" {
+	levels 4x1
+	local number=0 value
+	for value in 100 109 98 111; do
+		git crucible add a/time "$value" --unit ms --rev "c$((number++))"
+	done
+	same "$(regression_count)" 0
+	git crucible add a/rate 100MB/s --rev c0
+	crucible 0 add a/rate 90MB/s --rev c1
+	prints suspected
+	git crucible add a/size 100B --rev c0
+	git crucible add a/size 106B --rev c1
+	detected_at c1
 }
 
 @test "run checks a creep against the commit where it began" {
