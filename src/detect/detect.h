@@ -24,8 +24,7 @@ typedef struct {
 } Observation;
 
 typedef enum {
-	NOISE_POSSIBLE, /* as NOISE_LIKELY, if most of its values have a fraction */
-	NOISE_LIKELY,   /* a timing: taken to have some until it has had the chance to show it */
+	NOISE_POSSIBLE,
 	NOISE_UNLIKELY, /* a size: exact, unless it plainly jitters */
 	NOISE_NONE,
 } Noise;

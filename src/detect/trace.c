@@ -16,13 +16,6 @@
 #define KEPT_GROWTH 1.7
 
 /*
- * A new series that is likely to be noisy is taken to have this error, as a share of each value.
- * That fades as values come, since those show the noise themselves.
- */
-#define ASSUMED_ERROR 0.03
-#define GROWN_COUNT 12
-
-/*
  * Noise wanders if it moves further over WANDER_LAG commits than over one. The factor is worked out
  * once for each block, and only counts beyond what chance and a few real steps make of it.
  */
@@ -54,49 +47,21 @@ static double usual_move(const double *values, Span span, int lag)
 	return estimate(AGGREGATE_MEDIAN, moves, count);
 }
 
-/* What most of a course's values have in common. */
-typedef struct {
-	bool varied;     /* their own samples differ */
-	bool fractional; /* so they are no counts */
-	bool repeating;  /* many equal the one before */
-} Habits;
-
-static Habits habits_of(const Course *course)
-{
-	int varied = 0, fractional = 0, repeats = 0;
-	for (int i = 0; i < course->count; i++) {
-		const Observation *reading = &course->readings[i];
-		varied += reading->error > 0;
-		fractional += reading->value != floor(reading->value);
-		repeats += i && reading->value == reading[-1].value;
-	}
-	return (Habits){ 2 * varied > course->count, 2 * fractional > course->count,
-			 3 * repeats >= course->count };
-}
-
 /* Noise is forgotten by the next value, while a change in the code stays. */
 static bool jitters(const Course *course)
 {
-	Habits habits = habits_of(course);
-	if (habits.varied || habits.repeating || course->count < FEWEST_TO_JITTER)
-		return habits.varied;
 	g_autofree double *values = g_new(double, course->count);
-	for (int i = 0; i < course->count; i++)
-		values[i] = course->readings[i].value;
 	Span all = { 0, course->count };
-	return usual_move(values, all, JITTER_LAG) < KEPT_GROWTH * usual_move(values, all, 1);
-}
-
-/* The least error of each value, as a share of it. */
-static double assumed_error(const Course *course)
-{
-	if (course->count >= GROWN_COUNT)
-		return 0;
-	Habits habits = habits_of(course);
-	if (habits.varied || habits.repeating ||
-	    !(course->noise == NOISE_LIKELY || habits.fractional))
-		return 0;
-	return ASSUMED_ERROR * (GROWN_COUNT - course->count) / (GROWN_COUNT - 2);
+	int repeats = 0, varied = 0;
+	for (int i = 0; i < course->count; i++) {
+		varied += course->readings[i].error > 0;
+		values[i] = course->readings[i].value;
+		repeats += i && values[i] == values[i - 1];
+	}
+	if (2 * varied > course->count)
+		return true;
+	return course->count >= FEWEST_TO_JITTER && 3 * repeats < course->count &&
+	       usual_move(values, all, JITTER_LAG) < KEPT_GROWTH * usual_move(values, all, 1);
 }
 
 static double median_around(const Trace *trace, int at, int reach)
@@ -153,12 +118,11 @@ void trace_init(Trace *trace, const Course *course)
 			  .wander = g_new0(double, count / WANDER_BLOCK + 1) };
 	for (size_t i = 0; i < count; i++)
 		trace->logarithmic &= course->readings[i].value > 0;
-	double assumed = assumed_error(course);
 	for (size_t i = 0; i < count; i++) {
 		double value = course->readings[i].value;
-		double error = exact ? 0 : fmax(course->readings[i].error, assumed * fabs(value));
 		trace->heights[i] = trace_height(trace, value);
-		trace->errors[i] = trace->logarithmic ? error / value : error;
+		trace->errors[i] =
+			exact ? 0 : course->readings[i].error / (trace->logarithmic ? value : 1);
 	}
 	if (!exact)
 		machines_even_out(course, trace->heights, trace->offsets);

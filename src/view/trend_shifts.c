@@ -81,9 +81,8 @@ const char *measurement_machine(const Measurement *measurement)
 
 Noise noise_expected(const char *unit)
 {
-	if (unit_converts(unit, "B") || unit_converts(unit, "B/op"))
-		return NOISE_UNLIKELY;
-	return unit_is_duration(unit) || unit_is_rate(unit) ? NOISE_LIKELY : NOISE_POSSIBLE;
+	return unit_converts(unit, "B") || unit_converts(unit, "B/op") ? NOISE_UNLIKELY
+								       : NOISE_POSSIBLE;
 }
 
 static Observation reading_of(const Measurement *measurement, const char *unit)

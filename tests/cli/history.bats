@@ -167,21 +167,6 @@ output='' # set by crucible
 	detected_at c3 c9
 }
 
-@test "a new timing is suspected before it has shown its noise, and a size is raised" {
-	levels 4x1
-	local number=0 value
-	for value in 100 109 98 111; do
-		git crucible add a/time "$value" --unit ms --rev "c$((number++))"
-	done
-	same "$(regression_count)" 0
-	git crucible add a/rate 100MB/s --rev c0
-	crucible 0 add a/rate 90MB/s --rev c1
-	prints suspected
-	git crucible add a/size 100B --rev c0
-	git crucible add a/size 106B --rev c1
-	detected_at c1
-}
-
 @test "run checks a creep against the commit where it began" {
 	levels 1000 1020 1040 1060 1070
 	configure

@@ -173,45 +173,6 @@ static int raised_on_arrival(Observation *readings, int count)
 	return raised;
 }
 
-static void a_new_noisy_series_seldom_raises(void **state G_GNUC_UNUSED)
-{
-	g_autoptr(GRand) random = g_rand_new_with_seed(8);
-	Observation readings[COUNT];
-	int raised = 0;
-	for (int try = 0; try < TRIES; try++) {
-		fill(readings, random, 0.04, 0);
-		raised += raised_on_arrival(readings, 25);
-	}
-	assert_in_range(raised, 0, TRIES / 10);
-}
-
-static void only_a_timing_waits_at_its_second_value(void **state G_GNUC_UNUSED)
-{
-	Observation readings[] = { { 100 }, { 106 }, { 106 } };
-	Course course = { five_percent, readings, 2, NOISE_UNLIKELY };
-	assert_int_equal(detect_at(&course, 1).detection, DETECT_REGRESSION);
-	course.noise = NOISE_POSSIBLE;
-	assert_int_equal(detect_at(&course, 1).detection, DETECT_REGRESSION);
-	course.noise = NOISE_LIKELY;
-	assert_int_equal(detect_at(&course, 1).detection, DETECT_SUSPECTED);
-	course.count = 3;
-	assert_int_equal(detect_at(&course, 1).detection, DETECT_REGRESSION);
-	readings[1].value = 150;
-	course.count = 2;
-	assert_int_equal(detect_at(&course, 1).detection, DETECT_REGRESSION);
-}
-
-static void an_early_step_is_raised_once_the_series_proves_steady(void **state G_GNUC_UNUSED)
-{
-	g_autoptr(GRand) random = g_rand_new_with_seed(9);
-	Observation readings[COUNT];
-	for (int at = 1; at < 12; at++) {
-		fill(readings, random, 0.002, 0.08);
-		assert_int_equal(raised_on_arrival(readings + STEP_AT - at, 12), 1);
-		assert_true(readings[STEP_AT].recorded);
-	}
-}
-
 static void a_long_creep_is_one_regression(void **state G_GNUC_UNUSED)
 {
 	g_autoptr(GRand) random = g_rand_new_with_seed(10);
@@ -254,7 +215,7 @@ static void odd_courses_give_sound_movements(void **state G_GNUC_UNUSED)
 		Course course = { { try % 2, try % 3 > 0, try % 5 ? 0.05 : 0, try % 7 ? NAN : 1.5 },
 				  readings,
 				  g_rand_int_range(random, 0, COUNT),
-				  try % 11 % 4 };
+				  try % 11 % 3 };
 		int kinds = g_rand_int_range(random, 1, G_N_ELEMENTS(values) + 1);
 		for (int i = 0; i < course.count; i++)
 			readings[i] = (Observation){
@@ -285,9 +246,6 @@ int main(void)
 		cmocka_unit_test(values_that_take_turns_are_noise),
 		cmocka_unit_test(samples_that_vary_are_noise_too),
 		cmocka_unit_test(a_size_that_jitters_is_not_exact),
-		cmocka_unit_test(a_new_noisy_series_seldom_raises),
-		cmocka_unit_test(only_a_timing_waits_at_its_second_value),
-		cmocka_unit_test(an_early_step_is_raised_once_the_series_proves_steady),
 		cmocka_unit_test(a_long_creep_is_one_regression),
 		cmocka_unit_test(a_pause_or_a_step_ends_a_creep),
 		cmocka_unit_test(odd_courses_give_sound_movements),

@@ -31,8 +31,6 @@ static const Plan plans[] = {
 	{ "real-new", 30, { .30 }, 12, 8, .real = true, .is_new = true },
 	{ "real-creep", 200, .first = 40, .creep = .4, .real = true },
 	{ "steady", ONE(.08), .noise = .002 },
-	{ "steady-new", 30, { .08 }, 2, 18, .noise = .002, .is_new = true },
-	{ "normal-new", 30, { .20 }, 12, 8, .noise = .04, .is_new = true },
 	{ "normal-1", ONE(.07), .noise = .01 },
 	{ "normal-3", ONE(.08), .noise = .03 },
 	{ "normal-10", ONE(.20), .noise = .10 },
@@ -66,8 +64,8 @@ typedef struct {
 /* Records what the detector finds in readings `start` to `end`. */
 static void look(Observation *readings, int start, int end, GArray *alarms)
 {
-	Course course = { criterion, readings + start, end - start, NOISE_LIKELY,
-			  start ? DETECT_CONTEXT : 0 };
+	Course course = { criterion, readings + start, end - start,
+			  .context = start ? DETECT_CONTEXT : 0 };
 	g_autoptr(GArray) movements = detect(&course);
 	array_each (Movement, movement, movements) {
 		if (movement->detection != DETECT_REGRESSION || movement->recorded >= 0 ||
