@@ -5,12 +5,10 @@
 #include <string.h>
 
 #include "base/containers.h"
+#include "base/limits.h"
 #include "base/text.h"
 #include "measure/executor.h"
 #include "measure/matching.h"
-
-/* Linux takes 128 KiB for one argument; past this, the whole harness is run. */
-#define LONGEST_COMMAND 100000
 
 /* POSIX's dialect, which Google Benchmark has, refuses a backslash before "]" or "}". */
 static char *escape_regex(const char *name)
@@ -39,8 +37,8 @@ static char *filter_command(const Summary *summary, const GPtrArray *benchmarks)
 	g_autofree char *words = as_regex ? text_shell_word(list->str) : g_strdup(list->str);
 	g_autoptr(GString) filter = g_string_new(summary->filter);
 	g_string_replace(filter, as_regex ? FILTER_REGEX : FILTER_NAMES, words, 0);
-	return filter->len < LONGEST_COMMAND ? g_strconcat(summary->run, " ", filter->str, NULL)
-					     : NULL;
+	return filter->len < LIMIT_FILTER_BYTES ? g_strconcat(summary->run, " ", filter->str, NULL)
+						: NULL;
 }
 
 static void collect_file(const char *path, const struct stat *status, void *paths)
