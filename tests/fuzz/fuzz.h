@@ -7,15 +7,33 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+int LLVMFuzzerInitialize(int *count, char ***words);
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
+size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t length, size_t most, unsigned seed);
+size_t LLVMFuzzerMutate(uint8_t *bytes, size_t length, size_t most);
 
-/* The path of a file in memory that holds the input, until the next call. Children can open it. */
+/*
+ * Declares a function that takes the place of `name`, if fuzz.mk lists that. It spares a target
+ * the start of a process for each input, which costs far more than the reading.
+ */
+#define STAND_IN(name) __typeof__(name) __wrap_##name
+
+/* GLib loses its old tables on purpose, which LeakSanitizer would report. */
+STAND_IN(g_intern_string);
+const char *__wrap_g_intern_string(const char *text) /* NOLINT(misc-definitions-in-headers) */
+{
+	static GStringChunk *texts;
+	texts = texts ? texts : g_string_chunk_new(4096);
+	return text ? g_string_chunk_insert_const(texts, text) : NULL;
+}
+
+/* The path of a file in memory that holds the input, until the next call. */
 static inline const char *fuzz_file(const uint8_t *bytes, size_t length)
 {
 	static int fd;
 	static char *path;
 	if (!path) {
-		fd = memfd_create("input", 0);
+		fd = memfd_create("input", MFD_CLOEXEC);
 		path = g_strdup_printf("/dev/fd/%d", fd);
 	}
 	g_assert_true(!ftruncate(fd, 0) && pwrite(fd, bytes, length, 0) == (ssize_t)length);
