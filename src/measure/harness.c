@@ -37,8 +37,8 @@ static char *filter_command(const Summary *summary, const GPtrArray *benchmarks)
 	g_autofree char *words = as_regex ? text_shell_word(list->str) : g_strdup(list->str);
 	g_autoptr(GString) filter = g_string_new(summary->filter);
 	g_string_replace(filter, as_regex ? FILTER_REGEX : FILTER_NAMES, words, 0);
-	return filter->len < LIMIT_FILTER_BYTES ? g_strconcat(summary->run, " ", filter->str, NULL)
-						: NULL;
+	g_string_prepend(g_string_prepend_c(filter, ' '), summary->run);
+	return filter->len <= LIMIT_FILTER_BYTES ? g_strdup(filter->str) : NULL;
 }
 
 static void collect_file(const char *path, const struct stat *status, void *paths)

@@ -1,26 +1,46 @@
 #include "measure/matching.h"
 
 #include <glob.h>
+#include <stdint.h>
 #include <string.h>
 
 #include "base/containers.h"
 
-static void collect_directory(const char *path, const struct stat *status, void *paths)
+typedef struct {
+	FileVisitor visit;
+	void *data;
+	GHashTable *tried; /* each directory, with what was left of the pattern there */
+} Walk;
+
+typedef struct {
+	const Walk *walk;
+	const char *rest;
+	GPtrArray *dirs;
+} Descent;
+
+static void walk_from(const Walk *walk, const char *dir, const char *pattern);
+
+/* Several "**" lead to one directory in very many ways. */
+static void collect_directory(const char *path, const struct stat *status, void *data)
 {
-	if (S_ISDIR(status->st_mode))
-		g_ptr_array_add(paths, g_strdup(path));
+	const Descent *descent = data;
+	if (S_ISDIR(status->st_mode) &&
+	    g_hash_table_add(descent->walk->tried,
+			     g_strdup_printf("%ju:%ju:%s", (uintmax_t)status->st_dev,
+					     (uintmax_t)status->st_ino, descent->rest)))
+		g_ptr_array_add(descent->dirs, g_strdup(path));
 }
 
 /* Goes on with `rest` from `path` and every directory below it. */
-static void walk_below(const char *path, const char *rest, FileVisitor visit, void *data)
+static void walk_below(const Walk *walk, const char *path, const char *rest)
 {
 	g_autoptr(GPtrArray) dirs = ptr_array_owning(g_free);
-	files_walk(path, collect_directory, dirs);
+	files_walk(path, collect_directory, &(Descent){ walk, rest, dirs });
 	ptr_array_each (const char, dir, dirs)
-		matching_walk(dir, rest, visit, data);
+		walk_from(walk, dir, rest);
 }
 
-void matching_walk(const char *dir, const char *pattern, FileVisitor visit, void *data)
+static void walk_from(const Walk *walk, const char *dir, const char *pattern)
 {
 	const char *deep = strstr(pattern, "**/");
 	g_autoptr(GString) full = g_string_new("");
@@ -33,9 +53,15 @@ void matching_walk(const char *dir, const char *pattern, FileVisitor visit, void
 		return;
 	for (size_t i = 0; i < found.gl_pathc; i++) {
 		if (deep)
-			walk_below(found.gl_pathv[i], deep + strlen("**/"), visit, data);
+			walk_below(walk, found.gl_pathv[i], deep + strlen("**/"));
 		else
-			files_walk(found.gl_pathv[i], visit, data);
+			files_walk(found.gl_pathv[i], walk->visit, walk->data);
 	}
 	globfree(&found);
+}
+
+void matching_walk(const char *dir, const char *pattern, FileVisitor visit, void *data)
+{
+	g_autoptr(GHashTable) tried = string_table_owning(NULL);
+	walk_from(&(Walk){ visit, data, tried }, dir, pattern);
 }

@@ -17,36 +17,52 @@
 /* Not a unit that converts, but to drop it would make 900K more than 1.2M. */
 #define SCALED "^(?:[kKMGT](?:i|.*ps|.*/s|Hz)?|thousand|[mb]illion)$"
 
-/* Where the first group of the last match lies. */
-static bool find_last(const GRegex *regex, const char *text, int *start, int *end)
+/* The output may be huge, so it is searched from its end, in whole lines of about this much. */
+#define BLOCK_BYTES 4096
+
+typedef struct {
+	GRegex *regex;
+	const char *text; /* NULL until something matches */
+	int start, end;   /* in `text`, of the first group of the last match */
+	GError *failure;
+} Search;
+
+/* Unless it is compiled, each further match would check all the rest for UTF-8 again. */
+static Search search_begin(const char *pattern, GRegexCompileFlags flags)
 {
-	g_autoptr(GMatchInfo) match = NULL;
-	*start = -1;
-	for (g_regex_match(regex, text, 0, &match); g_match_info_matches(match);
-	     g_match_info_next(match, NULL)) {
-		int from, to;
-		if (g_match_info_fetch_pos(match, 1, &from, &to) && from >= 0) {
-			*start = from;
-			*end = to;
-		}
-	}
-	return *start >= 0;
+	return (Search){ g_regex_new(pattern, G_REGEX_OPTIMIZE | flags, 0, NULL) };
 }
 
-/* The last number, searching line by line from the end: the output may be huge. */
-static bool find_last_number(char **text, int *start, int *end)
+static void search_release(Search *search)
 {
-	g_autoptr(GRegex) regex = g_regex_new(NUMBER, 0, 0, NULL);
-	for (char *line = *text + strlen(*text);; *line = '\0') {
-		while (line > *text && *line != '\n')
-			line--;
-		if (find_last(regex, line, start, end)) {
-			*text = line;
-			return true;
-		}
-		if (line == *text)
-			return false;
+	g_regex_unref(search->regex);
+	g_clear_error(&search->failure);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Search, search_release)
+
+/* Whether the search is over. */
+static bool search_in(Search *search, const char *text, gssize length)
+{
+	g_autoptr(GMatchInfo) match = NULL;
+	for (g_regex_match_full(search->regex, text, length, 0, 0, &match, &search->failure);
+	     g_match_info_matches(match); g_match_info_next(match, &search->failure)) {
+		int start, end;
+		if (g_match_info_fetch_pos(match, 1, &start, &end) && start >= 0)
+			*search = (Search){ search->regex, text, start, end };
 	}
+	return search->text || search->failure;
+}
+
+static bool search_backwards(Search *search, const char *text)
+{
+	for (const char *end = text + strlen(text), *start; end > text; end = start) {
+		start = end - MIN(end - text, BLOCK_BYTES);
+		while (start > text && *start != '\n')
+			start--;
+		if (search_in(search, start, end - start))
+			return true;
+	}
+	return false;
 }
 
 static const char *unit_after(const char *rest)
@@ -60,9 +76,16 @@ static const char *unit_after(const char *rest)
 											  : "");
 }
 
-static bool read_at(const char *text, int start, int end, Quantity *number, GError **error)
+static bool read_found(const Search *search, Quantity *number, GError **error)
 {
-	g_autoptr(GString) spelled = g_string_new_len(text + start, end - start);
+	/* What matched before the failure may not be the last. */
+	if (search->failure)
+		return error_fail(error, ERROR_RUN,
+				  "cannot search what the run printed: %s\nhave it print less, or "
+				  "give a simpler 'pattern'",
+				  search->failure->message);
+	g_autoptr(GString) spelled =
+		g_string_new_len(search->text + search->start, search->end - search->start);
 	g_string_replace(spelled, "\u2212", "-", 1);
 	const char *token = spelled->str;
 	g_autoptr(GError) failure = NULL;
@@ -74,7 +97,7 @@ static bool read_at(const char *text, int start, int end, Quantity *number, GErr
 				  "pick the number with 'pattern'",
 				  failure->message);
 	if (!*number->unit)
-		number->unit = unit_after(text + end);
+		number->unit = unit_after(search->text + search->end);
 	return true;
 }
 
@@ -82,23 +105,19 @@ bool printed_number(const GString *out, const GString *err, const char *pattern,
 		    GError **error)
 {
 	g_autofree char *from_out = text_without_escapes(out->str, out->len);
-	char *text = from_out;
-	int start, end;
+	bool raw = pattern && g_str_is_ascii(pattern) && !strstr(pattern, "\\x{");
+	g_auto(Search) search = search_begin(pattern ? pattern : NUMBER,
+					     G_REGEX_MULTILINE | (raw ? G_REGEX_RAW : 0));
+	if (pattern ? search_in(&search, from_out, -1) : search_backwards(&search, from_out))
+		return read_found(&search, number, error);
 	if (!pattern)
-		return find_last_number(&text, &start, &end)
-			       ? read_at(text, start, end, number, error)
-			       : error_fail(error, ERROR_RUN,
-					    "the run printed no number on standard output%s",
-					    err->len ? "; if it is on standard error, add '2>&1'"
-						     : "; make it print one");
-	/* Raw: on UTF-8, each further match would check the whole text again. */
-	g_autoptr(GRegex) regex = g_regex_new(
-		pattern, G_REGEX_MULTILINE | (g_str_is_ascii(pattern) ? G_REGEX_RAW : 0), 0, NULL);
-	if (find_last(regex, text, &start, &end))
-		return read_at(text, start, end, number, error);
+		return error_fail(error, ERROR_RUN,
+				  "the run printed no number on standard output%s",
+				  err->len ? "; if it is on standard error, add '2>&1'"
+					   : "; make it print one");
 	g_autofree char *from_err = text_without_escapes(err->str, err->len);
-	if (find_last(regex, from_err, &start, &end))
-		return read_at(from_err, start, end, number, error);
+	if (search_in(&search, from_err, -1))
+		return read_found(&search, number, error);
 	return error_fail(
 		error, ERROR_RUN,
 		"nothing that the run printed matches '%s'; compare the pattern with the log",
