@@ -71,8 +71,7 @@
 #define LARGEST_HYPOTHESIS 1000
 
 /* Reviews */
-#define LIMIT_COMMENT_BYTES 65000 /* under GitHub's 65,536 characters, to leave room for a marker  \
-				   */
+#define LIMIT_COMMENT_BYTES 65000 /* GitHub takes 65,536 characters, with our marker */
 #define GITHUB_MARKS 10           /* all that it shows of one step */
 #define GERRIT_MARKS 100
 #define MOST_MARKS 2000 /* GitHub shows 5,000 results of a SARIF file */
