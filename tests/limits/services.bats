@@ -36,7 +36,7 @@ serve_mocks() {
 	says 'more than a token; set it again'
 	faults 'GET comments flood'{,,}
 	MEMORY=300 refused 3 '64 MiB' annotate --post
-	same "$(requests 'map(select(.method == "POST")) | length')" 0
+	[ ! -e "$T/server/comments" ]
 	capped 0 annotate --post --label "$(repeat x 64)"
 	same "$(wc -l <"$T/server/comments")" 1
 }
