@@ -3,4 +3,4 @@
 # A sanitized program cannot start under a cap on memory.
 test-limits: $(PROGRAM) $(ENGINES)
 	@tests/packages test
-	$(WITH_PROGRAM) bats --jobs $(CORES) --no-parallelize-within-files tests/limits
+	$(WITH_PROGRAM) bats --jobs $(CORES) tests/limits
