@@ -59,8 +59,7 @@ shows() {
 	record measurement m "\"samples\":[7],\"x\":[$(repeat 0, 2000000)0]" >"$T/note"
 	note measurements "$T/note"
 	MEMORY=300 shows '[7]'
-	output=$(ulimit -v 100000 -c 0 && git crucible log --all 2>&1) || true
-	prints 'failed to allocate'
+	MEMORY=100 refused 3 'out of memory; allow more' log --all
 }
 
 @test "the size of a note" {
