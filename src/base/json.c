@@ -5,6 +5,9 @@
 
 #include "base/containers.h"
 #include "base/decimal.h"
+#include "base/limits.h"
+
+G_STATIC_ASSERT(CJSON_NESTING_LIMIT == LIMIT_JSON_DEPTH);
 
 cJSON *json_parse(const char *text, size_t length)
 {

@@ -2,10 +2,8 @@
 #ifndef CRUCIBLE_CHESS_GAME_H
 #define CRUCIBLE_CHESS_GAME_H
 
+#include "base/limits.h"
 #include "chess/position.h"
-
-/* A game is drawn at this length, its opening included. */
-#define GAME_PLIES 1000
 
 typedef struct Game {
 	Position start, now;

@@ -2,12 +2,12 @@
 #ifndef CRUCIBLE_CHESS_NOTATION_H
 #define CRUCIBLE_CHESS_NOTATION_H
 
+#include "base/limits.h"
 #include "chess/position.h"
 
 #define FEN_START "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
 #define FEN_BYTES 112
 #define MOVE_BYTES 8
-#define COUNTER_MAX 9999 /* larger move counters are read as this */
 
 /*
  * Reads FEN, X-FEN, Shredder-FEN or EPD. The move counters may be fields, `hmvc` and `fmvn`

@@ -6,10 +6,6 @@
 #include "base/limits.h"
 #include "chess/game.h"
 
-#define LIMIT_BOOK_BYTES (1024 * MIB)
-#define LIMIT_BOOK_LINE_BYTES (1 * MIB)
-#define LIMIT_BOOK_OPENINGS 10000000
-
 typedef void (*GameVisitor)(void *data, const Game *game);
 
 /* Tells the format by the content. Fails with ERROR_INPUT, naming the line, or is interrupted. */

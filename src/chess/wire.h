@@ -2,11 +2,8 @@
 #ifndef CRUCIBLE_CHESS_WIRE_H
 #define CRUCIBLE_CHESS_WIRE_H
 
+#include "base/limits.h"
 #include "base/process.h"
-
-/* The rest of a longer line is dropped. */
-#define WIRE_LINE_BYTES 16384
-#define WIRE_STDERR_BYTES 4096
 
 typedef enum { WIRE_OK, WIRE_LATE, WIRE_CLOSED, WIRE_CANCELLED } WireStatus;
 

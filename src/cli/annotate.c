@@ -15,7 +15,6 @@
 #include "publish/marks.h"
 #include "publish/prose.h"
 
-#define LABEL_BYTES 64
 #define SUMMARY_BYTES MIB /* of one step, on GitHub */
 #define LEAST_SUMMARY_BYTES 2000
 

@@ -4,8 +4,6 @@
 
 #include "base/limits.h"
 
-#define LARGEST_HYPOTHESIS 1000
-
 void contest_flags_release(ContestFlags *flags)
 {
 	g_free(flags->elo0);

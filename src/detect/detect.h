@@ -5,13 +5,11 @@
 #ifndef CRUCIBLE_DETECT_DETECT_H
 #define CRUCIBLE_DETECT_DETECT_H
 
+#include "base/limits.h"
 #include "stats/criterion.h"
 
 /* How many values on each side of a step are weighed. */
 #define DETECT_REACH 64
-
-/* How many values are enough to judge the latest ones by, but for a creep slower than that. */
-#define DETECT_HISTORY 128
 
 /* Where a course is cut off from earlier values, this many have too little before them. */
 #define DETECT_CONTEXT 40

@@ -2,10 +2,8 @@
 #ifndef CRUCIBLE_DETECT_MACHINES_H
 #define CRUCIBLE_DETECT_MACHINES_H
 
+#include "base/limits.h"
 #include "detect/detect.h"
-
-/* Beyond this many kinds in one course, the rest count as unknown. */
-#define MOST_MACHINES 64
 
 /*
  * Moves from each of `heights` to its place in `offsets`, which start at 0, what sets its machine

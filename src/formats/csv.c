@@ -6,7 +6,6 @@
 #include "formats/sheet.h"
 
 #define DELIMITERS ",;\t|"
-#define MOST_TITLE_LINES 100
 
 typedef struct Sheet Sheet;
 

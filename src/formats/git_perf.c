@@ -3,7 +3,6 @@
 #include "formats/reader.h"
 
 #define SEPARATOR "\x1c"
-#define MOST_LABELS 100
 
 enum { FIELD_EPOCH, FIELD_NAME, FIELD_TIME, FIELD_VALUE, FIELD_LABELS };
 

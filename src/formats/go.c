@@ -2,9 +2,6 @@
 #include "base/text.h"
 #include "formats/reader.h"
 
-#define MOST_SETTINGS 16
-#define LONGEST_SETTING 256
-
 typedef struct {
 	Reader *reader;
 	const char *package, *cpu;

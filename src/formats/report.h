@@ -9,13 +9,6 @@
 #include "stats/criterion.h"
 #include "stats/estimate.h"
 
-#define LIMIT_REPORT_BYTES (512 * MIB)
-#define LIMIT_REPORT_RESULTS 2000000 /* with those left out */
-#define LIMIT_REPORT_JSON_VALUES 10000000
-#define LIMIT_REPORT_XML_DEPTH 1000
-#define LIMIT_REPORT_TEXT_BYTES 16384 /* a name, before report_series_name() shortens it */
-#define LIMIT_REPORT_COLUMNS 1000
-
 typedef enum {
 	FORMAT_GOOGLE_BENCHMARK,
 	FORMAT_HYPERFINE,

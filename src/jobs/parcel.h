@@ -3,13 +3,11 @@
 #ifndef CRUCIBLE_JOBS_PARCEL_H
 #define CRUCIBLE_JOBS_PARCEL_H
 
+#include "base/limits.h"
 #include "jobs/runner.h"
 
 /* Both ends must speak the same. */
 #define PARCEL_VERSION 1
-
-/* One line in either direction. It holds a commit's files, compressed, in base64. */
-#define LIMIT_PARCEL_BYTES (1024 * MIB)
 
 /* A line of either side, with the version. */
 cJSON *parcel_new(void);

@@ -2,11 +2,9 @@
 #ifndef CRUCIBLE_JOBS_PLAN_H
 #define CRUCIBLE_JOBS_PLAN_H
 
+#include "base/limits.h"
 #include "jobs/queue.h"
 #include "jobs/session.h"
-
-/* Without backfilling, so many commits are looked at. */
-#define LIMIT_PLANNED_HISTORY 10000
 
 typedef struct {
 	const char *branches; /* the folder of refs that holds them, such as "refs/heads/" */

@@ -4,10 +4,9 @@
 
 #include "base/containers.h"
 #include "base/interrupt.h"
+#include "base/limits.h"
 #include "base/text.h"
 
-/* Each lost race is another's success, so this many writers can push at the same moment. */
-#define MOST_PUSHES 200
 /* A ref may be locked for a moment, by a writer that has not moved it yet. */
 #define MOST_STALLS 3
 #define STALL_MICROSECONDS 50000

@@ -3,13 +3,13 @@
 #include <string.h>
 
 #include "base/containers.h"
+#include "base/limits.h"
 #include "base/text.h"
 #include "jobs/suite.h"
 #include "measure/executor.h"
 #include "measure/machine.h"
 
 #define RECIPE_DIGITS 12
-#define FINGERPRINT_TIMEOUT 120
 
 /*
  * A recipe's hash is stored in notes, so what goes into it must never change for a recipe that

@@ -2,10 +2,8 @@
 #ifndef CRUCIBLE_JOBS_TAKEOVER_H
 #define CRUCIBLE_JOBS_TAKEOVER_H
 
+#include "base/limits.h"
 #include "jobs/session.h"
-
-/* How far back in the reflog of HEAD earlier versions of a commit are looked for. */
-#define LIMIT_TAKEOVER_REFLOG 500
 
 /*
  * Copies to each of `commits` the records, of whatever kind, that the measurements' ref has on

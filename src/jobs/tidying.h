@@ -2,10 +2,8 @@
 #ifndef CRUCIBLE_JOBS_TIDYING_H
 #define CRUCIBLE_JOBS_TIDYING_H
 
+#include "base/limits.h"
 #include "git/repo.h"
-
-/* Older ones go, however small. */
-#define LIMIT_KEPT_JOBS 5000
 
 typedef struct {
 	int count;

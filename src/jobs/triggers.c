@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/containers.h"
+#include "base/limits.h"
 #include "jobs/bulletin.h"
 #include "jobs/queue.h"
 #include "jobs/sharing.h"
@@ -12,7 +13,6 @@
 
 /* Long enough for a nearby remote to have the notes when `git push` returns, and no longer. */
 #define SHARE_WAIT_MILLISECONDS 250
-#define SHARE_TIMEOUT_SECONDS 300
 
 static bool queue(const Repo *repo, const char *const *command, GError **error)
 {
@@ -129,7 +129,7 @@ void trigger_share(Session *session)
 	if (!remote_find(session->repo, NULL, &remote, NULL) ||
 	    !store_refresh(session->store, NULL))
 		return;
-	remote.timeout = SHARE_TIMEOUT_SECONDS;
+	remote.timeout = EXCHANGE_SECONDS;
 	if (!sharing_is_pushed(&sharing, &remote) && !sharing_push(&sharing, &remote, &failure))
 		bulletin_post(session->repo, TOPIC_SHARING, RANK_FAILURE,
 			      "the notes did not go to %s with the push; 'git crucible push' tries "

@@ -7,14 +7,13 @@
 
 #include "base/containers.h"
 #include "base/interrupt.h"
+#include "base/limits.h"
 #include "git/shallow.h"
 #include "jobs/plan.h"
 #include "jobs/scanning.h"
 #include "jobs/sharing.h"
 #include "jobs/worker.h"
 #include "measure/machine.h"
-
-#define EXCHANGE_SECONDS 300
 
 /* With nothing changed, it plans this often, and tries again what failed underneath. */
 #define REPLAN_SECONDS 600

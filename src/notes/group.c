@@ -3,11 +3,10 @@
 #include <string.h>
 
 #include "base/containers.h"
+#include "base/limits.h"
 #include "git/patch.h"
 #include "git/ranges.h"
 
-/* Each reading of the notes compares these, so an unhunted range must be short. */
-#define MOST_PATCHES_RECORDED 32
 /* The share by which two noisy estimates of one step may well differ. */
 #define ESTIMATES_DIFFER 0.25
 

@@ -3,11 +3,9 @@
 #include <string.h>
 
 #include "base/containers.h"
+#include "base/limits.h"
 #include "base/text.h"
 #include "git/objects.h"
-
-/* The most suspects and probes that an "ended" event lists, to keep its line short. */
-#define MOST_LISTED 1000
 
 HuntRecord *hunt_record_new(void)
 {
@@ -139,10 +137,10 @@ void hunt_record_add_end(Store *store, const HuntRecord *hunt)
 	cJSON *event = add_event(store, hunt, hunt->bad, "ended", text);
 	json_put_string(event, "state", hunt_state_names[hunt->state]);
 	cJSON *suspects = json_put(event, "suspects", cJSON_CreateArray());
-	for (guint i = 0; i < MIN(hunt->suspects->len, MOST_LISTED); i++)
+	for (guint i = 0; i < MIN(hunt->suspects->len, LIMIT_HUNT_LISTED); i++)
 		cJSON_AddItemToArray(suspects, json_string(hunt->suspects->pdata[i]));
 	cJSON *probes = json_put(event, "probes", cJSON_CreateArray());
-	for (guint i = 0; i < MIN(hunt->probes->len, MOST_LISTED); i++)
+	for (guint i = 0; i < MIN(hunt->probes->len, LIMIT_HUNT_LISTED); i++)
 		probe_put(json_append_object(probes), "probe",
 			  &array_data(ProbeRecord, hunt->probes)[i]);
 	if (hunt->job)

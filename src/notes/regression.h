@@ -2,6 +2,7 @@
 #ifndef CRUCIBLE_NOTES_REGRESSION_H
 #define CRUCIBLE_NOTES_REGRESSION_H
 
+#include "base/limits.h"
 #include "notes/hunt_record.h"
 
 typedef struct {
@@ -64,9 +65,6 @@ const HuntRecord *regression_hunt(const Regression *regression);
 
 /* Adds the "detected" event. */
 void regression_add(Store *store, const Move *move);
-
-/* The most commits of one suspect range whose patch ids are stored or compared. */
-#define LIMIT_PATCHES 1000
 
 /*
  * Adds a "resolved" or "reopened" event for every member of the lead's group. An acceptance names

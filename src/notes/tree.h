@@ -5,6 +5,7 @@
 #ifndef CRUCIBLE_NOTES_TREE_H
 #define CRUCIBLE_NOTES_TREE_H
 
+#include "base/limits.h"
 #include "git/objects.h"
 
 /* Remembers the directories that it has read. */
@@ -15,8 +16,6 @@ void note_trees_free(NoteTrees *trees);
 
 /* In place of an id: a tree without notes. */
 #define NO_TREE ""
-
-#define LIMIT_MERGED_ENTRIES 5000000
 
 typedef struct {
 	const char *commit;

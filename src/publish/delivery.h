@@ -2,10 +2,9 @@
 #ifndef CRUCIBLE_PUBLISH_DELIVERY_H
 #define CRUCIBLE_PUBLISH_DELIVERY_H
 
+#include "base/limits.h"
 #include "publish/endpoint.h"
 #include "publish/http.h"
-
-#define LIMIT_WEBHOOK_REPLY_BYTES 16384
 
 typedef enum {
 	DELIVERY_DONE,

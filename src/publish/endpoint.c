@@ -3,12 +3,12 @@
 #include <string.h>
 
 #include "base/containers.h"
+#include "base/limits.h"
 #include "base/text.h"
 #include "measure/site.h"
 #include "publish/http.h"
 
 #define DEFAULT_NAME "default"
-#define NAME_BYTES 64
 #define SECRET_PREFIX "whsec_"
 #define FEWEST_KEY_BYTES 24
 #define MOST_KEY_BYTES 64
@@ -100,7 +100,7 @@ static char *fill_in(Endpoint *endpoint, const Draft *draft)
 {
 	const char *const *values = draft->values;
 	const char *name = endpoint->name;
-	if (!*name || strlen(name) > NAME_BYTES || *name == '-' ||
+	if (!*name || strlen(name) > LIMIT_WEBHOOK_NAME_BYTES || *name == '-' ||
 	    name[strspn(name, G_CSET_a_2_z G_CSET_DIGITS "-")])
 		return g_strdup("its name is unfit; use letters, digits and dashes");
 	if (draft->nearest)

@@ -3,13 +3,11 @@
 #define CRUCIBLE_PUBLISH_EVENT_H
 
 #include "base/json.h"
+#include "base/limits.h"
 #include "git/repo.h"
 
 #define EVENT_FORMAT 1
 #define EVENT_ID_PREFIX "msg_"
-
-/* Items in one event. */
-#define LIMIT_EVENT_ITEMS 20
 
 /* The most urgent first. */
 typedef enum {

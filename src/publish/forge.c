@@ -9,9 +9,7 @@
 #include "publish/prose.h"
 
 #define ATTEMPTS 3
-#define REPLY_BYTES (64 * MIB)
 #define STATUS_BYTES 140
-#define TOKEN_BYTES 8192
 #define UNSTATED_WAIT 60 /* as GitHub asks, of a rate limit that names no time */
 
 /* One attempt at a series of calls. */
@@ -74,9 +72,9 @@ static cJSON *call(Attempt *attempt, const char *method, const char *path, const
 	const char *headers[] = { g_strchomp(token),
 				  is_github(attempt) ? "Accept: application/vnd.github+json" : NULL,
 				  NULL };
-	g_autoptr(HttpReply) reply =
-		http_send(&attempt->forge->http,
-			  &(HttpRequest){ method, url, headers, json, REPLY_BYTES }, error);
+	g_autoptr(HttpReply) reply = http_send(
+		&attempt->forge->http,
+		&(HttpRequest){ method, url, headers, json, LIMIT_FORGE_REPLY_BYTES }, error);
 	attempt->status = reply ? reply->status : 0;
 	attempt->wait = 0;
 	if (!reply)
@@ -213,7 +211,7 @@ static bool check_job(const Ci *ci, GError **error)
 			ci->fork ? "a request from a fork gets no secrets"
 				 : "put a token that may comment in the job's environment");
 	g_autofree char *token = g_strchomp(g_strdup(ci->token));
-	return text_is_plain(token, TOKEN_BYTES) ||
+	return text_is_plain(token, LIMIT_TOKEN_BYTES) ||
 	       error_fail(error, ERROR_INPUT, "%s holds more than a token; set it again",
 			  ci->token_name);
 }

@@ -2,15 +2,10 @@
 #ifndef CRUCIBLE_PUBLISH_FORGE_H
 #define CRUCIBLE_PUBLISH_FORGE_H
 
+#include "base/limits.h"
 #include "publish/ci.h"
 #include "publish/http.h"
 #include "view/review.h"
-
-/* The longest that a rate limit is waited out, in seconds. */
-#define LIMIT_FORGE_WAIT 90
-
-/* Of a hundred comments each. */
-#define LIMIT_FORGE_PAGES 200
 
 typedef struct {
 	const Ci *ci;

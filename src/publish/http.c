@@ -8,14 +8,13 @@
 #include "base/containers.h"
 #include "base/interrupt.h"
 #include "base/json.h"
+#include "base/limits.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "publish/escape.h"
 
 #define LIBRARY "libcurl.so.4"
 #define DEFAULT_TIMEOUT "20s"
-#define LONGEST_TIMEOUT 3600
-#define MOST_HEADERS 200
 #define DESCRIPTION_BYTES 300
 #define TELLING_BYTES 6 /* a shorter part of a secret is no secret */
 

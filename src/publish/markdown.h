@@ -2,10 +2,8 @@
 #ifndef CRUCIBLE_PUBLISH_MARKDOWN_H
 #define CRUCIBLE_PUBLISH_MARKDOWN_H
 
+#include "base/limits.h"
 #include "view/review.h"
-
-/* A little under GitHub's 65,536 characters, to leave room for a marker. GitLab allows more. */
-#define LIMIT_COMMENT_BYTES 65000
 
 /*
  * At most `bytes`, worst first; it says how many series are left out. `label` may be NULL. The

@@ -3,13 +3,11 @@
 #include <string.h>
 
 #include "base/containers.h"
+#include "base/limits.h"
 #include "base/text.h"
 #include "publish/escape.h"
 #include "publish/prose.h"
 
-#define GITHUB_MARKS 10 /* of each level, in one step */
-#define GERRIT_MARKS 100
-#define MOST_MARKS 2000 /* of each level: GitHub shows 5,000 results of a SARIF file */
 #define GITHUB_MESSAGE_BYTES 4000
 #define MESSAGE_BYTES 16000 /* Gerrit takes 16 KiB */
 

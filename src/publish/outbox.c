@@ -7,6 +7,7 @@
 
 #include "base/containers.h"
 #include "base/interrupt.h"
+#include "base/limits.h"
 #include "base/text.h"
 
 /* Under the state folder, each with a folder for each endpoint. */
@@ -16,7 +17,6 @@
 #define REFUSED "refused"
 #define FIRST_BACKOFF 2
 #define LONGEST_BACKOFF 3600
-#define LONGEST_REQUESTED 86400
 
 /* What is known of the endpoint at its present address. Times are seconds since 1970. */
 typedef struct {

@@ -6,13 +6,8 @@
 #define CRUCIBLE_PUBLISH_OUTBOX_H
 
 #include "base/files.h"
+#include "base/limits.h"
 #include "publish/delivery.h"
-
-#define LIMIT_OUTBOX_EVENTS 10000
-
-/* A chat gets this many messages at once, and then one for each pause with all that has waited. */
-#define CHAT_BURST 5
-#define CHAT_PAUSE_SECONDS 300
 
 typedef struct {
 	const Repo *repo;

@@ -2,11 +2,9 @@
 #ifndef CRUCIBLE_VIEW_REVIEW_H
 #define CRUCIBLE_VIEW_REVIEW_H
 
+#include "base/limits.h"
 #include "notes/ledger.h"
 #include "view/effect.h"
-
-/* Only so many commits, those of the worst effects, are pinned to lines. */
-#define LIMIT_PINNED_COMMITS 50
 
 typedef struct {
 	const char *base, *head; /* interned; `base` is where the head forked */

@@ -3,8 +3,7 @@
 #include <string.h>
 
 #include "base/containers.h"
-
-#define RECENT_COMMITS 4000
+#include "base/limits.h"
 
 /* The standard error of a median, over that of a mean. */
 #define MEDIAN_ERROR 1.25

@@ -2,10 +2,8 @@
 #ifndef CRUCIBLE_WEB_ALBUM_H
 #define CRUCIBLE_WEB_ALBUM_H
 
+#include "base/limits.h"
 #include "web/dashboard.h"
-
-/* The charts share about this many columns, so that many series do not make a huge file. */
-#define ALBUM_COLUMNS 20000
 
 /*
  * Of the `depth` latest measured commits of HEAD, or of all if that is 0. Jobs and games are this

@@ -2,6 +2,7 @@
 #ifndef CRUCIBLE_WEB_DASHBOARD_H
 #define CRUCIBLE_WEB_DASHBOARD_H
 
+#include "base/limits.h"
 #include "jobs/session.h"
 #include "view/timeline.h"
 
@@ -28,10 +29,6 @@ bool dashboard_refresh(Dashboard *dashboard, GError **error);
 
 void dashboard_release(Dashboard *dashboard);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Dashboard, dashboard_release)
-
-/* The overview reads about this many values, but no fewer commits than the second. */
-#define OVERVIEW_VALUES 20000
-#define OVERVIEW_COMMITS 100
 
 /*
  * The latest values of every series on `branch`, which is one of `branches`, "HEAD", or "all".

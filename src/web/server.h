@@ -2,10 +2,8 @@
 #ifndef CRUCIBLE_WEB_SERVER_H
 #define CRUCIBLE_WEB_SERVER_H
 
+#include "base/limits.h"
 #include "web/dashboard.h"
-
-/* For a request's line and headers together, and again for its body. */
-#define LIMIT_REQUEST_BYTES 16384
 
 typedef struct Server Server;
 

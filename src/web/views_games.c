@@ -1,3 +1,4 @@
+#include "base/limits.h"
 #include "web/views.h"
 
 #include <string.h>
@@ -6,9 +7,6 @@
 #include "jobs/games.h"
 #include "jobs/roster.h"
 #include "notes/match.h"
-
-#define GAMES_LISTED 500
-#define MATCHES_LISTED 200
 
 void matches_put(cJSON *object, Store *store, const Series *series)
 {

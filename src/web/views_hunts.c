@@ -1,11 +1,10 @@
+#include "base/limits.h"
 #include "web/views.h"
 
 #include <string.h>
 
 #include "base/containers.h"
 #include "view/documents.h"
-
-#define PAST_HUNTS 200
 
 static const HuntRecord *find_hunt(const Dashboard *dashboard, const char *id)
 {

@@ -1,3 +1,4 @@
+#include "base/limits.h"
 #include "web/views.h"
 
 #include <string.h>
@@ -5,9 +6,6 @@
 #include "base/containers.h"
 #include "base/text.h"
 #include "jobs/worker.h"
-
-#define FINISHED_JOBS 100
-#define LOG_LINES 2000
 
 static char *project_name(const Repo *repo)
 {

@@ -1,3 +1,4 @@
+#include "base/limits.h"
 #include "web/views.h"
 
 #include <string.h>
@@ -6,7 +7,6 @@
 #include "view/documents.h"
 #include "web/captions.h"
 
-#define SPARK_VALUES 100
 #define SPARK_COLUMNS 25
 
 static void put_point(cJSON *object, const Track *track, const Point *point)
