@@ -15,7 +15,6 @@
 #include "publish/marks.h"
 #include "publish/prose.h"
 
-#define LABEL_BYTES 64
 
 typedef enum { AS_TEXT, AS_MARKDOWN, AS_GITHUB, AS_GITLAB, AS_SARIF, AS_RDJSONL, AS_GERRIT } Form;
 

@@ -2,6 +2,7 @@
 #ifndef CRUCIBLE_NOTES_REGRESSION_H
 #define CRUCIBLE_NOTES_REGRESSION_H
 
+#include "base/limits.h"
 #include "notes/hunt_record.h"
 
 typedef struct {
@@ -65,9 +66,6 @@ const HuntRecord *regression_hunt(const Regression *regression);
 
 /* Adds the "detected" event, and returns it as store_add() does. */
 cJSON *regression_add(Store *store, const Move *move);
-
-/* The most commits of one suspect range whose patch ids are stored or compared. */
-#define LIMIT_PATCHES 1000
 
 /*
  * Adds a "resolved" or "reopened" event for every member of the lead's group. An acceptance names

@@ -3,12 +3,10 @@
 #include <string.h>
 
 #include "base/containers.h"
+#include "base/limits.h"
 #include "publish/escape.h"
 #include "publish/marking.h"
 
-#define GITHUB_MARKS 10 /* of each level, in one step */
-#define GERRIT_MARKS 100
-#define MOST_MARKS 2000 /* of each level: GitHub shows 5,000 results of a SARIF file */
 #define GITHUB_MESSAGE_BYTES 4000
 
 #define TOOL "git-crucible"

@@ -7,6 +7,7 @@
 
 #include "base/containers.h"
 #include "base/interrupt.h"
+#include "base/limits.h"
 #include "base/text.h"
 
 /* Under the state folder, each with a folder for each endpoint. */

@@ -6,9 +6,8 @@
 #define CRUCIBLE_PUBLISH_OUTBOX_H
 
 #include "base/files.h"
+#include "base/limits.h"
 #include "publish/pace.h"
-
-#define LIMIT_OUTBOX_EVENTS 10000
 
 typedef struct {
 	const Repo *repo;

@@ -3,9 +3,8 @@
 #include <string.h>
 
 #include "base/containers.h"
+#include "base/limits.h"
 #include "view/trend_points.h"
-
-#define RECENT_COMMITS 4000
 
 Measured *trends_walk(Store *store, const MeasuredQuery *query, size_t wanted, GError **error)
 {

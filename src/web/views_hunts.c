@@ -1,3 +1,4 @@
+#include "base/limits.h"
 #include "web/views.h"
 
 #include <string.h>
@@ -5,9 +6,6 @@
 #include "base/containers.h"
 #include "jobs/quarry.h"
 #include "view/documents.h"
-
-#define PAST_HUNTS 200
-#define UNSTARTED_HUNTS 5
 
 static const HuntRecord *find_hunt(const Dashboard *dashboard, const char *id)
 {
