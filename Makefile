@@ -4,7 +4,7 @@ CFLAGS ?= -O2 -g
 BUILD ?= .build/release
 PROGRAM ?= git-crucible
 
-LIBRARIES = ncursesw glib-2.0 libgit2 libcjson libelf zlib
+LIBRARIES = ncursesw glib-2.0 libcjson libelf zlib
 WARNINGS = -Wall -Wextra -Wshadow -Wformat=2 -Wno-format-nonliteral -Wstrict-prototypes \
 	-Wmissing-prototypes -Wno-missing-field-initializers
 INCLUDES := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null))
@@ -12,6 +12,8 @@ COMPILE = -std=c11 -D_GNU_SOURCE -Isrc $(INCLUDES) $(WARNINGS) $(CPPFLAGS) $(CFL
 LINK = $(LDFLAGS) -Wl,--as-needed $(shell pkg-config --libs $(LIBRARIES)) -lcsv -lm $(LDLIBS)
 
 CORES := $(shell getconf _NPROCESSORS_ONLN)
+# bats refuses these options on one core.
+BATS = bats $(if $(filter 1,$(CORES)),,--jobs $(CORES) --no-parallelize-within-files)
 SOURCES = $(wildcard src/*/*.c)
 ARCHIVE = $(BUILD)/libcrucible.a
 UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
@@ -60,7 +62,7 @@ check-unit: $(UNIT_TESTS)
 	@parallel --will-cite --jobs $(CORES) ::: $^
 
 check-cli: $(PROGRAM)
-	$(WITH_PROGRAM) bats --jobs $(CORES) --no-parallelize-within-files tests/cli
+	$(WITH_PROGRAM) $(BATS) tests/cli
 
 demo demo-chess:
 	@tests/packages build

@@ -1,6 +1,7 @@
 /* git crucible: notices when a number gets worse, and finds the commit that did it. */
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -79,6 +80,16 @@ static int dispatch(const char *name, char **args)
 	return EXIT_USAGE;
 }
 
+/* Left to itself cJSON would give NULL, which passes for a damaged line. */
+static void *allocate_for_json(size_t size)
+{
+	void *memory = malloc(size);
+	if (memory)
+		return memory;
+	fputs("error: out of memory; allow more, or ask for fewer series or commits\n", stderr);
+	_Exit(EXIT_BROKEN);
+}
+
 int main(int argc, char **argv)
 {
 	if (argc < 2) {
@@ -88,6 +99,7 @@ int main(int argc, char **argv)
 	if (!strcmp(argv[1], METER_FLAG))
 		return meter_main(argv + 2);
 	signal(SIGPIPE, SIG_IGN);
+	cJSON_InitHooks(&(cJSON_Hooks){ allocate_for_json, free });
 	/* Our pathspecs have their own magic, and some editors turn that off for hooks. */
 	g_unsetenv("GIT_LITERAL_PATHSPECS");
 	g_unsetenv("GIT_GLOB_PATHSPECS");

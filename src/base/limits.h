@@ -11,6 +11,8 @@
 
 /* Settings and arguments */
 #define LIMIT_CONFIG_BYTES (1 * MIB)
+#define LIMIT_CONFIG_LINE_BYTES 100000 /* a command is one argument of the shell */
+#define LIMIT_CONFIG_GLOBS 1000
 #define LIMIT_NAME_BYTES 1024
 #define LIMIT_UNIT_BYTES 64
 #define LIMIT_REASON_BYTES 4096
@@ -26,6 +28,8 @@
 #define LIMIT_KEPT_JOBS 5000
 #define LIMIT_WORK_DIRECTORIES 100
 #define LIMIT_PARCEL_BYTES (1024 * MIB) /* one line; files are in base64 */
+#define LIMIT_FREIGHT_COMMITS 50000
+#define LONGEST_PATIENCE 86400
 
 /* Notes and history */
 #define LIMIT_NOTE_LINE_BYTES (4 * MIB)
@@ -34,7 +38,8 @@
 #define LIMIT_HUNT_LISTED 1000
 #define LIMIT_PATCHES 1000
 #define MOST_PATCHES_RECORDED 32 /* each reading of the notes compares these */
-#define DETECT_HISTORY 128       /* enough, but for a creep slower than that */
+#define MOST_DIFF_BYTES (64 * MIB)
+#define DETECT_HISTORY 128 /* enough, but for a creep slower than that */
 #define RECENT_COMMITS 4000
 #define MOST_MACHINES 64
 #define LIMIT_PLANNED_HISTORY 10000
@@ -99,10 +104,12 @@
 #define OVERVIEW_COMMITS 100
 #define SPARK_VALUES 100
 #define PAST_HUNTS 200
+#define UNSTARTED_HUNTS 5
 #define FINISHED_JOBS 100
 #define MATCHES_LISTED 200
 #define GAMES_LISTED 500
 #define LOG_LINES 2000
 #define ALBUM_COLUMNS 20000
+#define LIMIT_ALBUM_PAGES 500
 
 #endif

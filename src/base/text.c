@@ -171,10 +171,30 @@ char *text_time_parse(const char *iso8601)
 	return format_time(utc);
 }
 
+int text_truth(const char *text)
+{
+	static const char *const words[] = { "false", "true", "no", "yes", "off", "on", "", NULL };
+	gint64 number;
+	if (g_ascii_string_to_signed(text, 10, G_MININT, G_MAXINT, &number, NULL))
+		return number != 0;
+	return text_index(words, text) % 2;
+}
+
 char *text_shell_word(const char *text)
 {
 	const char *safe = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "%+,-./:=@_";
 	return *text && !text[strspn(text, safe)] ? g_strdup(text) : g_shell_quote(text);
+}
+
+/* GLib's own never frees a table that it outgrows, so its memory grows with the count squared. */
+const char *text_intern_string(const char *text)
+{
+	static GMutex turn;
+	static GStringChunk *texts;
+	g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&turn);
+	if (!texts)
+		texts = g_string_chunk_new(4096);
+	return text ? g_string_chunk_insert_const(texts, text) : NULL;
 }
 
 const char *text_intern(const char *format, ...)
@@ -183,7 +203,7 @@ const char *text_intern(const char *format, ...)
 	va_start(args, format);
 	g_autofree char *text = g_strdup_vprintf(format, args);
 	va_end(args);
-	return g_intern_string(text);
+	return text_intern_string(text);
 }
 
 const char *text_plural(size_t count)

@@ -45,8 +45,14 @@ char *text_now(void);
 char *text_time_at(double seconds);
 char *text_time_parse(const char *iso8601);
 
+/* 1 or 0 for a word or a whole number that git takes for true or false; otherwise -1. */
+int text_truth(const char *text);
+
 /* `text` as one word of a shell command, quoted only if it needs to be. */
 char *text_shell_word(const char *text);
+
+/* The one lasting copy of `text`, so that equal means the same pointer. NULL gives NULL. */
+const char *text_intern_string(const char *text);
 
 /* As g_strdup_printf(), but interned. */
 const char *text_intern(const char *format, ...) G_GNUC_PRINTF(1, 2);

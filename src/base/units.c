@@ -197,7 +197,7 @@ bool quantity_parse(const char *text, Quantity *out, GError **error)
 		return error_fail(error, ERROR_INPUT,
 				  "'%.80s' is not a finite number; values must lie within ±%g",
 				  text, LIMIT_MAGNITUDE);
-	*out = (Quantity){ value, g_intern_string(unit) };
+	*out = (Quantity){ value, text_intern_string(unit) };
 	return true;
 }
 

@@ -125,7 +125,8 @@ static bool read_word(Reader *reader, const char *word)
 	if (!word[strspn(word, "!?+-=/")] && strcmp(word, "--") != 0)
 		return true;
 	if (reader->game.length == GAME_PLIES)
-		return refuse(reader, "an opening may have at most %d half-moves", GAME_PLIES);
+		return refuse(reader, "an opening may have at most %d half-moves; shorten it",
+			      GAME_PLIES);
 	Move move = san_read(&reader->game.now, word);
 	if (move)
 		game_play(&reader->game, move);
@@ -209,7 +210,9 @@ static bool fetch_line(Reader *reader, char line[LIMIT_BOOK_LINE_BYTES + 1])
 			return refuse(reader, "this is binary or UTF-16; a book is EPD, FEN or PGN "
 					      "text, unpacked and saved as UTF-8");
 		if (length == LIMIT_BOOK_LINE_BYTES)
-			return refuse(reader, "the line is longer than %zu MiB",
+			return refuse(reader,
+				      "the line is longer than %zu MiB; give each position or game "
+				      "lines of its own",
 				      LIMIT_BOOK_LINE_BYTES / MIB);
 		line[length++] = (char)c;
 	}

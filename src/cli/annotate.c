@@ -15,7 +15,6 @@
 #include "publish/marks.h"
 #include "publish/prose.h"
 
-
 typedef enum { AS_TEXT, AS_MARKDOWN, AS_GITHUB, AS_GITLAB, AS_SARIF, AS_RDJSONL, AS_GERRIT } Form;
 
 static const char *const form_names[] = { "text",  "markdown", "github", "gitlab",

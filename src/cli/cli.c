@@ -135,7 +135,7 @@ const char *cli_resolve(const Cli *cli, const char *revision, GError **error)
 		return NULL;
 	g_autofree char *commit =
 		repo_resolve(cli->session.repo, revision ? revision : "HEAD", error);
-	return g_intern_string(commit);
+	return text_intern_string(commit);
 }
 
 bool cli_check_reason(const char *reason, GError **error)

@@ -82,7 +82,7 @@ static bool resolve_sides(Cli *cli, Runner *runner, const Options *options,
 	      repo_is_dirty(repo)))
 		return request->head != NULL;
 	g_autofree char *snapshot = snapshot_work_tree(repo, request->head, error);
-	request->head = runner->unrecorded = g_intern_string(snapshot);
+	request->head = runner->unrecorded = text_intern_string(snapshot);
 	return snapshot != NULL;
 }
 
@@ -192,7 +192,8 @@ static bool compare(Cli *cli, Runner *runner, const ComparingRequest *request,
 	array_each (Contrast, contrast, contrasts) {
 		worse += contrast->result.verdict == CHANGE_WORSE;
 		if (contrast->failure)
-			progress_error(cli->trouble = g_intern_string(contrast->failure->message));
+			progress_error(cli->trouble =
+					       text_intern_string(contrast->failure->message));
 		bool negative =
 			contrast->result.verdict == CHANGE_WORSE ||
 			(contrast->contest.sequential && contrast->contest.accepted == SPRT_H0);

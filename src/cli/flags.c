@@ -46,7 +46,7 @@ static gboolean take_executor(const char *flag, const char *value, void *data, G
 	if (!flags->complete) {
 		add_setting(flags, key_find(SCOPE_SUMMARY, "executor", NULL),
 			    executor_names[executor], NULL);
-		flags->target = g_intern_string(value);
+		flags->target = text_intern_string(value);
 	}
 	add_setting(flags, key_find(SCOPE_SUMMARY, executors[executor].key, NULL), value, flag);
 	flags->complete = true;
@@ -165,7 +165,7 @@ const char *engine_series(const char *name)
 {
 	g_autofree char *series =
 		name ? g_strconcat(name, strchr(name, '/') ? "" : ENGINE_SUMMARY, NULL) : NULL;
-	return g_intern_string(series);
+	return text_intern_string(series);
 }
 
 bool confidence_parse(const char *text, double *confidence, GError **error)

@@ -1,6 +1,7 @@
 #include "cli/cli.h"
 
 #include "base/containers.h"
+#include "base/text.h"
 #include "cli/max_count.h"
 #include "cli/present.h"
 #include "view/documents.h"
@@ -143,7 +144,7 @@ bool cmd_log(Cli *cli, GError **error)
 				  "--svg and --json contradict each other; give one");
 	MeasuredQuery query = { all ? EVERY_BRANCH : GIT_ARGS("--ignore-missing", "HEAD", "--"),
 				cli->args[0] ? (const char *const *)cli->args : NULL,
-				g_intern_string(platform), depth };
+				text_intern_string(platform), depth };
 	g_autoptr(Timeline) timeline = timeline_load(cli->session.store, &query, error);
 	if (!timeline)
 		return false;

@@ -44,7 +44,7 @@ bool cmd_retract(Cli *cli, GError **error)
 	    !cli_check_reason(reason, error))
 		return false;
 	const char *commit = cli_resolve(cli, revision, error);
-	RetractRequest request = { cli->args[0], commit, g_intern_string(platform), reason };
+	RetractRequest request = { cli->args[0], commit, text_intern_string(platform), reason };
 	g_autoptr(GPtrArray) retracted =
 		commit ? retracting_run(&cli->session, &request, error) : NULL;
 	if (!retracted)

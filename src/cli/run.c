@@ -80,7 +80,7 @@ static void print_results(Cli *cli, const GArray *results, cJSON *document)
 				    "--bad " SHORT_ID,
 				    result->subject->series.name, result->commit);
 		cli->status = EXIT_BROKEN;
-		cli->trouble = g_intern_string(result->failure->message);
+		cli->trouble = text_intern_string(result->failure->message);
 	}
 	out_table(&cli->out, "", &table);
 	output_flush(&cli->out);

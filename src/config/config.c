@@ -1,7 +1,6 @@
 #include "config/config.h"
 
 #include <fnmatch.h>
-#include <git2.h>
 #include <string.h>
 
 #include "base/containers.h"
@@ -9,7 +8,6 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "config/syntax.h"
-#include "git/objects.h"
 #include "notes/measurement.h"
 
 #define GLOB_MARKS "*?"
@@ -20,8 +18,47 @@ Config *config_new(void)
 	*config = (Config){ .branches = ptr_array_owning(g_free),
 			    .experiments = ptr_array_owning(experiment_free),
 			    .summaries = ptr_array_owning(summary_free),
-			    .derived = string_table_new(summary_free) };
+			    .experiment_places = string_table_new(NULL),
+			    .summary_places = string_table_new(NULL),
+			    .derived = string_table_new(summary_free),
+			    .globs = g_ptr_array_new() };
 	return config;
+}
+
+Experiment *config_experiment(const Config *config, const char *name)
+{
+	guint place = GPOINTER_TO_UINT(g_hash_table_lookup(config->experiment_places, name));
+	return place ? config->experiments->pdata[place - 1] : NULL;
+}
+
+static Summary *find_section(const Config *config, const char *name)
+{
+	guint place = GPOINTER_TO_UINT(g_hash_table_lookup(config->summary_places, name));
+	return place ? config->summaries->pdata[place - 1] : NULL;
+}
+
+static Experiment *declare_experiment(Config *config, const char *name)
+{
+	Experiment *experiment = config_experiment(config, name);
+	if (experiment)
+		return experiment;
+	g_ptr_array_add(config->experiments, experiment = experiment_new(name));
+	g_hash_table_insert(config->experiment_places, experiment->name,
+			    GUINT_TO_POINTER(config->experiments->len));
+	return experiment;
+}
+
+static Summary *declare_summary(Config *config, const char *name)
+{
+	Summary *summary = find_section(config, name);
+	if (summary)
+		return summary;
+	g_ptr_array_add(config->summaries, summary = summary_new(name));
+	g_hash_table_insert(config->summary_places, summary->name,
+			    GUINT_TO_POINTER(config->summaries->len));
+	if (strpbrk(name, GLOB_MARKS))
+		g_ptr_array_add(config->globs, summary);
+	return summary;
 }
 
 Config *config_of_one(const char *series, GError **error)
@@ -30,10 +67,7 @@ Config *config_of_one(const char *series, GError **error)
 		return NULL;
 	g_autofree char *experiment = g_strndup(series, strcspn(series, "/"));
 	Config *config = config_new();
-	Summary *summary = summary_new(series);
-	summary->experiment = experiment_new(experiment);
-	g_ptr_array_add(config->summaries, summary);
-	g_ptr_array_add(config->experiments, summary->experiment);
+	declare_summary(config, series)->experiment = declare_experiment(config, experiment);
 	return config;
 }
 
@@ -44,33 +78,23 @@ void config_free(Config *config)
 	g_ptr_array_unref(config->branches);
 	g_ptr_array_unref(config->experiments);
 	g_ptr_array_unref(config->summaries);
+	g_hash_table_unref(config->experiment_places);
+	g_hash_table_unref(config->summary_places);
 	g_hash_table_unref(config->derived);
+	g_ptr_array_unref(config->globs);
 	g_free(config->threshold);
 	g_free(config);
 }
 
-Experiment *config_experiment(const Config *config, const char *name)
-{
-	ptr_array_each (Experiment, experiment, config->experiments)
-		if (!strcmp(experiment->name, name))
-			return experiment;
-	return NULL;
-}
-
-static Summary *find_section(const Config *config, const char *name)
-{
-	ptr_array_each (Summary, summary, config->summaries)
-		if (!strcmp(summary->name, name))
-			return summary;
-	return NULL;
-}
-
 Summary *config_report(const Config *config, const char *series)
 {
-	ptr_array_each (Summary, summary, config->summaries)
-		if (summary->executor == EXECUTOR_REPORT &&
-		    g_str_has_prefix(series, summary->name) && series[strlen(summary->name)] == '/')
+	g_autofree char *name = g_strdup(series);
+	for (char *slash; (slash = strrchr(name, '/'));) {
+		*slash = '\0';
+		Summary *summary = find_section(config, name);
+		if (summary && summary->executor == EXECUTOR_REPORT)
 			return summary;
+	}
 	return NULL;
 }
 
@@ -80,9 +104,9 @@ static bool inherit(const Config *config, Summary *summary)
 {
 	const Summary *report = config_report(config, summary->name);
 	bool any = report;
-	for (guint i = config->summaries->len; summary->executor != EXECUTOR_UCI && i--;) {
-		const Summary *glob = config->summaries->pdata[i];
-		if (glob->executor != EXECUTOR_NONE || !strpbrk(glob->name, GLOB_MARKS) ||
+	for (guint i = config->globs->len; summary->executor != EXECUTOR_UCI && i--;) {
+		const Summary *glob = config->globs->pdata[i];
+		if (glob->executor != EXECUTOR_NONE ||
 		    !g_pattern_match_simple(glob->name, summary->name))
 			continue;
 		summary_inherit(summary, glob, true);
@@ -129,14 +153,6 @@ static bool experiment_check_name(const char *name, GError **error)
 			  "'%.80s' cannot name an experiment; use a word without slashes", name);
 }
 
-static Summary *declare_summary(Config *config, const char *name)
-{
-	Summary *summary = find_section(config, name);
-	if (!summary)
-		g_ptr_array_add(config->summaries, summary = summary_new(name));
-	return summary;
-}
-
 static Summary *declare_engine(Config *config, const char *name)
 {
 	g_autofree char *series = g_strconcat(name, ENGINE_SUMMARY, NULL);
@@ -145,11 +161,10 @@ static Summary *declare_engine(Config *config, const char *name)
 	return summary;
 }
 
-static bool declare(const char *kind, const char *name, void *data, GError **error)
+static bool declare(Config *config, const char *kind, const char *name, GError **error)
 {
 	enum { PROJECT, EXPERIMENT, SUMMARY, ENGINE };
 	static const char *const kinds[] = { "crucible", "experiment", "summary", "engine", NULL };
-	Config *config = data;
 	int which = text_index(kinds, kind);
 	if (!g_ascii_strncasecmp(kind, "include", strlen("include")))
 		return error_fail(error, ERROR_INPUT,
@@ -163,12 +178,16 @@ static bool declare(const char *kind, const char *name, void *data, GError **err
 	if (!name)
 		return error_fail(error, ERROR_INPUT, "[%s] needs a name, as in [%s \"%s\"]", kind,
 				  kind, which == SUMMARY ? "app/size" : "app");
-	if (which != SUMMARY && !config_experiment(config, name))
-		g_ptr_array_add(config->experiments, experiment_new(name));
+	if (which != SUMMARY)
+		declare_experiment(config, name);
 	if (which == SUMMARY)
 		declare_summary(config, name);
 	if (which == ENGINE)
 		declare_engine(config, name);
+	if (config->globs->len > LIMIT_CONFIG_GLOBS)
+		return error_fail(error, ERROR_INPUT,
+				  "more than %d sections have globs; use fewer, wider ones",
+				  LIMIT_CONFIG_GLOBS);
 	return which == SUMMARY ? series_check_name(name, error)
 				: experiment_check_name(name, error);
 }
@@ -176,8 +195,8 @@ static bool declare(const char *kind, const char *name, void *data, GError **err
 static bool set_project_key(Config *config, const char *key, const char *value, GError **error)
 {
 	static const char *const known[] = { "branch", "threshold", NULL };
-	static const char *const personal[] = { "platform", "cachesize", "logsize", "jobs",
-						"launcher", "remote",    NULL };
+	static const char *const personal[] = { "platform", "cachesize",       "logsize", "jobs",
+						"launcher", "launchertimeout", "remote",  NULL };
 	Criterion criterion;
 	if (text_index(personal, key) >= 0)
 		return error_fail(error, ERROR_INPUT,
@@ -203,59 +222,37 @@ static bool set_project_key(Config *config, const char *key, const char *value, 
 	return criterion_parse(&criterion, BETTER_LOWER, value, NULL, "", error);
 }
 
-/* `full` is "section.key" or "section.name.key". */
-static bool set_entry(Config *config, const char *full, const char *value, GError **error)
+static bool set_entry(Config *config, const ConfigEntry *entry, GError **error)
 {
-	const char *first = strchr(full, '.'), *last = strrchr(full, '.');
-	if (!first)
+	if (!entry->kind)
 		return error_fail(error, ERROR_INPUT,
 				  "it is outside any section; put a header such as [experiment "
 				  "\"app\"] above it");
-	if (first == last)
-		return set_project_key(config, last + 1, value, error);
-	g_autofree char *name = g_strndup(first + 1, (gsize)(last - first - 1));
-	Scope scope = g_str_has_prefix(full, "summary.") ? SCOPE_SUMMARY : SCOPE_EXPERIMENT;
-	void *owner = scope == SCOPE_SUMMARY ? (void *)find_section(config, name)
-					     : (void *)config_experiment(config, name);
-	if (!owner)
-		return error_fail(
-			error, ERROR_INPUT,
-			"its section's header cannot be read; give the header a line of its own");
-	bool engine = g_str_has_prefix(full, "engine.");
+	if (!entry->name)
+		return set_project_key(config, entry->key, entry->value, error);
+	Scope scope = strcmp(entry->kind, "summary") ? SCOPE_EXPERIMENT : SCOPE_SUMMARY;
+	void *owner = scope == SCOPE_SUMMARY ? (void *)find_section(config, entry->name)
+					     : (void *)config_experiment(config, entry->name);
+	bool engine = !strcmp(entry->kind, "engine");
 	const Key *key =
-		engine ? key_find_engine(last + 1, error) : key_find(scope, last + 1, error);
+		engine ? key_find_engine(entry->key, error) : key_find(scope, entry->key, error);
 	if (engine && key && key->scope == SCOPE_SUMMARY)
-		owner = declare_engine(config, name);
-	return key && key_set(key, owner, value, error);
+		owner = declare_engine(config, entry->name);
+	return key && key_set(key, owner, entry->value, error);
 }
 
-typedef struct {
-	Config *config;
-	GError **error;
-} Loader;
-
-static int load_entry(const git_config_entry *entry, void *data)
+static bool load_entry(const ConfigEntry *entry, void *config, GError **error)
 {
-	const Loader *loader = data;
-	if (set_entry(loader->config, entry->name, entry->value, loader->error))
-		return 0;
-	g_prefix_error(loader->error, CONFIG_FILE ": %s: ", entry->name);
-	return GIT_EUSER;
-}
-
-static bool load_entries(Config *config, const char *path, GError **error)
-{
-	objects_start_library();
-	git_config *file = NULL;
-	int status = git_config_open_ondisk(&file, path);
-	if (!status)
-		status = git_config_foreach(file, load_entry, &(Loader){ config, error });
-	if (status && status != GIT_EUSER)
-		error_set(error, ERROR_INPUT,
-			  CONFIG_FILE ": %s; 'git help config' gives the syntax",
-			  git_error_last() ? git_error_last()->message : "cannot be read");
-	git_config_free(file);
-	return !status;
+	if (!entry->key)
+		return declare(config, entry->kind, entry->name, error);
+	if (set_entry(config, entry, error))
+		return true;
+	g_prefix_error(error, "%s: ", entry->key);
+	if (entry->name)
+		g_prefix_error(error, "%s.", entry->name);
+	if (entry->kind)
+		g_prefix_error(error, "%s.", entry->kind);
+	return false;
 }
 
 static bool link_summary(const Config *config, Summary *summary, GError **error)
@@ -306,12 +303,10 @@ Config *config_load_file(const char *path, GError **error)
 		return g_steal_pointer(&config);
 	if (!read_text(path, &text, error))
 		return NULL;
-	if (!syntax_check(text, declare, config, error)) {
+	if (!syntax_read(text, load_entry, config, error)) {
 		g_prefix_error(error, CONFIG_FILE ":");
 		return NULL;
 	}
-	if (!load_entries(config, path, error))
-		return NULL;
 	ptr_array_each (Summary, summary, config->summaries) {
 		if (!link_summary(config, summary, error)) {
 			if (summary->executor == EXECUTOR_UCI && !summary_has(summary, "executor"))

@@ -15,7 +15,9 @@ typedef struct {
 	GPtrArray *branches; /* patterns of the tracked branches */
 	char *threshold;     /* the project's own, or NULL */
 	GPtrArray *experiments, *summaries;
-	GHashTable *derived; /* private */
+	/* The rest is private. The first two map a name to its index plus 1. */
+	GHashTable *experiment_places, *summary_places, *derived;
+	GPtrArray *globs;
 } Config;
 
 Config *config_new(void);
@@ -41,7 +43,7 @@ Experiment *config_experiment(const Config *config, const char *name);
  */
 Summary *config_summary(const Config *config, const char *name);
 
-/* The `report` summary that would yield this series, or NULL. */
+/* The `report` summary that would yield this series, or NULL; of several, the innermost. */
 Summary *config_report(const Config *config, const char *series);
 
 /*

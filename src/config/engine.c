@@ -25,16 +25,17 @@ static bool parse_clock(const char *text, Conditions *conditions, GError **error
 	enum { MOVES = 1, MINUTES, TIME, INCREMENT };
 	g_auto(GStrv) parts = g_regex_split_simple(CLOCK, text, G_REGEX_RAW, 0);
 	guint count = g_strv_length(parts);
-	if (count > TIME && parse_seconds(parts[TIME], &conditions->time) &&
-	    parse_seconds(parts[INCREMENT], &conditions->increment)) {
+	bool read = count > TIME && parse_seconds(parts[TIME], &conditions->time) &&
+		    parse_seconds(parts[INCREMENT], &conditions->increment);
+	if (read) {
 		conditions->moves = (int)g_ascii_strtoll(parts[MOVES], NULL, 10);
 		conditions->time += 60 * g_ascii_strtod(parts[MINUTES], NULL);
 	}
-	return conditions->time >= 0.001 ||
+	return (read && conditions->time >= 0.001 && conditions->time <= LIMIT_CLOCK_SECONDS) ||
 	       error_fail(error, ERROR_INPUT,
 			  "'%s' is no time control; write seconds and an increment, as in 10+0.1, "
-			  "or moves and seconds, as in 40/60",
-			  text);
+			  "or moves and seconds, as in 40/60, of up to %d h",
+			  text, LIMIT_CLOCK_SECONDS / 3600);
 }
 
 /* UCI counts it in milliseconds, and match runners in seconds. */
@@ -44,7 +45,9 @@ static bool parse_movetime(const char *text, double *seconds, GError **error)
 	return (quantity_parse(text, &given, NULL) && *given.unit && parse_seconds(text, seconds) &&
 		*seconds >= 0.001) ||
 	       error_fail(error, ERROR_INPUT,
-			  "'%s' is no time for a move; give it with a unit, as in 100ms", text);
+			  "'%s' is no time for a move; give it with a unit, as in 100ms, of up to "
+			  "%d h",
+			  text, LIMIT_CLOCK_SECONDS / 3600);
 }
 
 static bool check_options(Summary *summary, GError **error)
@@ -54,8 +57,9 @@ static bool check_options(Summary *summary, GError **error)
 		g_auto(GStrv) parts = g_strsplit(option, "=", 2);
 		if (!parts[1] || !*g_strstrip(parts[0]) || !text_is_plain(option, LIMIT_NAME_BYTES))
 			return error_fail(error, ERROR_INPUT,
-					  "'%.80s' is no option; write NAME=VALUE, as in Hash=16",
-					  option);
+					  "'%.80s' is no option; write NAME=VALUE, as in Hash=16, "
+					  "in at most %d bytes",
+					  option, LIMIT_NAME_BYTES);
 		if (!g_ascii_strcasecmp(parts[0], "Threads"))
 			summary->threads =
 				(int)CLAMP(g_ascii_strtod(parts[1], NULL), 1, LIMIT_BOARDS);

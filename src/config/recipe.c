@@ -1,6 +1,5 @@
 #include "config/recipe.h"
 
-#include <git2.h>
 #include <stddef.h>
 #include <string.h>
 
@@ -238,8 +237,8 @@ static bool set_choice(const Key *key, unsigned *target, const char *value, GErr
 
 static bool set_bool(bool *target, const char *value, GError **error)
 {
-	int truth;
-	if (git_config_parse_bool(&truth, value))
+	int truth = value ? text_truth(value) : 1;
+	if (truth < 0)
 		return error_fail(error, ERROR_INPUT,
 				  "'%s' is neither true nor false; write one of those", value);
 	*target = truth;

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/limits.h"
 #include "config/recipe.h"
 
 #define ALTERED ";#\"\\"
@@ -62,34 +63,107 @@ static bool check_value(const char *key, char *value, GError **error)
 				  : "");
 }
 
-static bool check_line(const GRegex *form, const char *line, SectionVisitor visit, void *data,
-		       GError **error)
+/* Takes the comment, the quotes and the escapes out of a value. */
+static bool unquote(const char *key, char *value, GError **error)
+{
+	static const char escapes[] = "ntb\"\\", meanings[] = "\n\t\b\"\\";
+	char *to = value, *end = value;
+	bool quoted = false;
+	for (const char *at = value; *at && (quoted || !strchr(";#", *at)); at++) {
+		const char *escape = *at == '\\' && at[1] ? strchr(escapes, at[1]) : NULL;
+		if (*at == '\\' && !escape)
+			return error_fail(error, ERROR_INPUT,
+					  "'%s' has a stray backslash; write it twice", key);
+		bool counts = quoted || !g_ascii_isspace(*at);
+		if (*at == '"')
+			quoted = !quoted;
+		else if (counts || to > value)
+			*to++ = escape ? meanings[escape - escapes] : *at;
+		at += escape != NULL;
+		end = counts ? to : end;
+	}
+	*end = '\0';
+	return !quoted || error_fail(error, ERROR_INPUT,
+				     "'%s' has a quote that is never closed; close it", key);
+}
+
+typedef struct {
+	GRegex *form;
+	char *kind, *name;
+	EntryVisitor visit;
+	void *data;
+} Parser;
+
+static void parser_release(Parser *parser)
+{
+	g_regex_unref(parser->form);
+	g_free(parser->kind);
+	g_free(parser->name);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Parser, parser_release)
+
+/* NULL if the line has no such part. */
+static char *fetch(const GMatchInfo *match, int part)
+{
+	int start = -1;
+	g_match_info_fetch_pos(match, part, &start, NULL);
+	return start < 0 ? NULL : g_match_info_fetch(match, part);
+}
+
+static bool read_header(Parser *parser, const GMatchInfo *match, GError **error)
+{
+	g_autofree char *kind = fetch(match, KIND);
+	if (!kind)
+		return true;
+	g_free(parser->kind);
+	g_free(parser->name);
+	parser->kind = g_ascii_strdown(kind, -1);
+	parser->name = fetch(match, NAME);
+	if (parser->name && !*parser->name)
+		g_clear_pointer(&parser->name, g_free);
+	if (parser->name && strchr(parser->name, '\\'))
+		return error_fail(error, ERROR_INPUT,
+				  "the name '%.80s' has a backslash; choose one without",
+				  parser->name);
+	return parser->visit(&(ConfigEntry){ parser->kind, parser->name }, parser->data, error);
+}
+
+static bool read_key(const Parser *parser, const GMatchInfo *match, GError **error)
+{
+	g_autofree char *key = fetch(match, KEY);
+	g_autofree char *value = fetch(match, VALUE);
+	g_autofree char *lower = key ? g_ascii_strdown(key, -1) : NULL;
+	return !key ||
+	       ((!value || (check_value(key, value, error) && unquote(key, value, error))) &&
+		parser->visit(&(ConfigEntry){ parser->kind, parser->name, lower, value },
+			      parser->data, error));
+}
+
+static bool read_line(Parser *parser, const char *line, GError **error)
 {
 	g_autoptr(GMatchInfo) match = NULL;
-	if (!g_regex_match(form, line, 0, &match))
+	if (strlen(line) > LIMIT_CONFIG_LINE_BYTES)
+		return error_fail(
+			error, ERROR_INPUT,
+			"the line is longer than %d bytes; put a long command in a script",
+			LIMIT_CONFIG_LINE_BYTES);
+	if (!g_regex_match(parser->form, line, 0, &match))
 		return error_fail(
 			error, ERROR_INPUT,
 			"cannot read '%.80s'; a line is '[summary \"app/size\"]', 'key = value' "
 			"or '# a comment'",
 			line);
-	g_autofree char *kind = g_match_info_fetch(match, KIND);
-	g_autofree char *name = g_match_info_fetch(match, NAME);
-	g_autofree char *key = g_match_info_fetch(match, KEY);
-	g_autofree char *value = g_match_info_fetch(match, VALUE);
-	if (name && strchr(name, '\\'))
-		return error_fail(error, ERROR_INPUT,
-				  "the name '%.80s' has a backslash; choose one without", name);
-	return (!kind || !*kind || visit(kind, name && *name ? name : NULL, data, error)) &&
-	       (!value || check_value(key, value, error));
+	return read_header(parser, match, error) && read_key(parser, match, error);
 }
 
-bool syntax_check(const char *text, SectionVisitor visit, void *data, GError **error)
+bool syntax_read(const char *text, EntryVisitor visit, void *data, GError **error)
 {
-	g_autoptr(GRegex) form = g_regex_new(LINE, G_REGEX_RAW, 0, NULL);
+	g_auto(Parser) parser = { g_regex_new(LINE, G_REGEX_RAW, 0, NULL), .visit = visit,
+				  .data = data };
 	g_auto(GStrv) lines =
 		g_strsplit(g_str_has_prefix(text, "\xef\xbb\xbf") ? text + 3 : text, "\n", -1);
 	for (int i = 0; lines[i]; i++) {
-		if (!check_line(form, g_strchomp(lines[i]), visit, data, error)) {
+		if (!read_line(&parser, g_strchomp(lines[i]), error)) {
 			g_prefix_error(error, "%d: ", i + 1);
 			return false;
 		}

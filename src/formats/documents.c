@@ -41,6 +41,15 @@ static bool begins_document(const char *at)
 	return !*next || *next == (*at == '{' ? '"' : '{');
 }
 
+/* Roughly, since brackets in strings count too: it only chooses a message. */
+static int depth_at(const char *at, const char *end)
+{
+	int depth = 0;
+	for (; at < end; at++)
+		depth += (*at == '[' || *at == '{') - (*at == ']' || *at == '}');
+	return depth;
+}
+
 cJSON *reader_json(Reader *reader, const char **at)
 {
 	const char *start = *at, *end = NULL;
@@ -53,7 +62,12 @@ cJSON *reader_json(Reader *reader, const char **at)
 	reader->line = 1;
 	for (const char *p = reader->text; p < end; p++)
 		reader->line += *p == '\n';
-	reader_fail(reader, BROKEN_JSON);
+	if (depth_at(start, end) >= LIMIT_JSON_DEPTH)
+		reader_fail(reader,
+			    "the JSON is nested more than %d deep; check that it is a report",
+			    LIMIT_JSON_DEPTH);
+	else
+		reader_fail(reader, BROKEN_JSON);
 	return NULL;
 }
 

@@ -44,7 +44,8 @@ static void begin_element(GMarkupParseContext *context G_GNUC_UNUSED, const char
 {
 	Junit *junit = data;
 	if (++junit->depth > LIMIT_REPORT_XML_DEPTH)
-		error_set(error, ERROR_INPUT, "elements are nested more than %d deep",
+		error_set(error, ERROR_INPUT,
+			  "elements are nested more than %d deep; check that it is a report",
 			  LIMIT_REPORT_XML_DEPTH);
 	else if (is(element, "testsuite"))
 		g_ptr_array_add(junit->suites, g_strdup(attribute(names, values, "name")));

@@ -1,4 +1,5 @@
 #include "formats/reader.h"
+#include "base/text.h"
 
 #define REPLACEMENT_CHARACTER "\xef\xbf\xbd"
 
@@ -267,8 +268,8 @@ bool words_find(char *line, const char *pattern, Quantity *found)
 		if (fitting < count)
 			continue;
 		*found = (Quantity){ word_number(words[unit - 1]),
-				     g_intern_string(strcmp(words[unit], "m") ? words[unit]
-									      : "min") };
+				     text_intern_string(strcmp(words[unit], "m") ? words[unit]
+										 : "min") };
 		line[words[0] - copy] = '\0';
 		g_strstrip(line);
 		return true;

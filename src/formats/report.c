@@ -139,6 +139,13 @@ static void explain_emptiness(const Report *report, GError **error)
 			  format_names[report->format], formats[report->format].source);
 }
 
+bool report_check_size(size_t length, GError **error)
+{
+	return length <= LIMIT_REPORT_BYTES ||
+	       error_fail(error, ERROR_INPUT, "it is larger than %zu MiB; split the file",
+			  LIMIT_REPORT_BYTES / MIB);
+}
+
 Report *report_read(Format format, const char *bytes, size_t length, GError **error)
 {
 	return report_take(format, g_bytes_new_static(bytes, length), error);
@@ -147,13 +154,11 @@ Report *report_read(Format format, const char *bytes, size_t length, GError **er
 Report *report_take(Format format, GBytes *text, GError **error)
 {
 	size_t length = g_bytes_get_size(text);
-	g_autoptr(GBytes) kept = length <= GUESS_BYTES ? g_bytes_ref(text) : NULL;
-	if (length > LIMIT_REPORT_BYTES) {
+	if (!report_check_size(length, error)) {
 		g_bytes_unref(text);
-		error_set(error, ERROR_INPUT, "it is larger than %zu MiB; split the file",
-			  LIMIT_REPORT_BYTES / MIB);
 		return NULL;
 	}
+	g_autoptr(GBytes) kept = length <= GUESS_BYTES ? g_bytes_ref(text) : NULL;
 	g_autoptr(GError) failure = NULL;
 	g_autoptr(Report) report = read_as(format, text, &failure);
 	if (has_results(report))

@@ -95,6 +95,9 @@ Report *report_take(Format format, GBytes *text, GError **error);
 void report_free(Report *report);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Report, report_free)
 
+/* Whether report_read() takes so many bytes. */
+bool report_check_size(size_t length, GError **error);
+
 /* "PREFIX/NAME", made fit to be a series' name. `prefix` may be NULL. The caller frees it. */
 char *report_series_name(const char *prefix, const Result *result);
 

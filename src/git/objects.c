@@ -1,6 +1,5 @@
 #include "git/objects.h"
 
-#include <git2.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
@@ -30,11 +29,6 @@ struct Objects {
 	Pack *pack;           /* not on disk yet, or NULL */
 	GPtrArray *keeps;
 };
-
-void objects_start_library(void)
-{
-	git_libgit2_init();
-}
 
 static void release_pack(char *keep)
 {

@@ -12,9 +12,6 @@ extern const char *const object_type_names[];
 
 typedef struct Objects Objects;
 
-/* Must come before any use of libgit2. */
-void objects_start_library(void);
-
 Objects *objects_new(const Repo *repo);
 void objects_free(Objects *objects);
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/containers.h"
+#include "base/text.h"
 
 /* Longer than any line of a patch's headers. */
 #define HEADER_BYTES 20000
@@ -131,7 +132,7 @@ static void consider(Choice *best, const char *path, int first, int count, doubl
 	if (weight <= best->weight)
 		return;
 	first = MAX(first, 1);
-	*best = (Choice){ { g_intern_string(path), first, first + MAX(count, 1) - 1 }, weight };
+	*best = (Choice){ { text_intern_string(path), first, first + MAX(count, 1) - 1 }, weight };
 }
 
 /* The first of `edits` that does not lie wholly above `line`. */
@@ -188,7 +189,7 @@ static Pin choose(const GPtrArray *own, const GPtrArray *later)
 		if (!path)
 			continue;
 		if (!file->hunks->len && whole > best.weight)
-			best = (Choice){ { g_intern_string(path) }, whole };
+			best = (Choice){ { text_intern_string(path) }, whole };
 		array_each (Hunk, hunk, file->hunks)
 			follow(hunk, path, since ? since->hunks : none, &best);
 	}

@@ -22,13 +22,13 @@ static Remote remote_at(const char *address)
 		g_regex_new("(?<=://)[^/]*@|^https?://.*?\\K\\?.*", G_REGEX_RAW, 0, NULL);
 	g_autofree char *label = g_regex_replace_literal(secret, address, -1, 0, "", 0, NULL);
 	g_autofree char *folder = text_digest(12, GIT_ARGS(label));
-	return (Remote){ g_intern_string(address), g_intern_string(label),
-			 g_intern_string(folder) };
+	return (Remote){ text_intern_string(address), text_intern_string(label),
+			 text_intern_string(folder) };
 }
 
 bool remote_find(Repo *repo, const char *name, Remote *remote, GError **error)
 {
-	name = g_intern_string(name ? name : remote_default_name(repo));
+	name = text_intern_string(name ? name : remote_default_name(repo));
 	if (remote_config(repo, name, "url")) {
 		*remote = (Remote){ name, name, name, true };
 		return true;

@@ -47,7 +47,7 @@ bool repo_config_size(Repo *repo, const char *key, const char *fallback, double 
 
 bool repo_config_is_true(Repo *repo, const char *key)
 {
-	return text_index(GIT_ARGS("true", "yes", "on", "1"), repo_config(repo, key, "")) >= 0;
+	return text_truth(repo_config(repo, key, "")) > 0;
 }
 
 char *repo_config_lines(Repo *repo, const char *const *prefixes)

@@ -11,8 +11,6 @@
 /* A later commit of the same squash may well have touched up the other lines. */
 #define KEPT_SHARE 0.75
 
-#define MOST_DIFF_BYTES (64 * MIB)
-
 static bool take_some(void *diff, const char *bytes, size_t length)
 {
 	return g_string_append_len(diff, bytes, (gssize)length)->len < MOST_DIFF_BYTES;

@@ -4,6 +4,7 @@
 
 #include "base/containers.h"
 #include "base/limits.h"
+#include "base/text.h"
 #include "jobs/choosing.h"
 #include "jobs/reworded.h"
 #include "measure/machine.h"
@@ -120,9 +121,10 @@ bool adding_run(Session *session, const AddRequest *request, Assessment *assessm
 	const char *platform = machine_platform(session->repo, error);
 	if (!platform || !series_check_name(request->series, error))
 		return false;
-	*assessment = (Assessment){ .move = { .series = { g_intern_string(request->series),
-							  platform, g_intern_string("") },
-					      .detected = { g_intern_string(request->commit) } } };
+	*assessment =
+		(Assessment){ .move = { .series = { text_intern_string(request->series), platform,
+						    text_intern_string("") },
+					.detected = { text_intern_string(request->commit) } } };
 	Move *move = &assessment->move;
 	MeasuredQuery query = { GIT_ARGS(request->commit),
 				(const char *[]){ request->series, NULL }, platform,

@@ -4,6 +4,7 @@
 
 #include "base/containers.h"
 #include "base/interrupt.h"
+#include "base/text.h"
 #include "jobs/comparing.h"
 #include "jobs/suite.h"
 #include "jobs/survey.h"
@@ -12,8 +13,8 @@ HuntRequest campaign_request(Subject *subject, const Regression *regression)
 {
 	const Move *move = &regression->move;
 	return (HuntRequest){ subject,
-			      g_intern_string(move_after(move)),
-			      g_intern_string(move_until(move)),
+			      text_intern_string(move_after(move)),
+			      text_intern_string(move_until(move)),
 			      { .automatic = hunting_is_for_limit(move),
 				.confidence = DEFAULT_CONFIDENCE },
 			      { subject->openings ? subject->summary->budget : 0 } };

@@ -9,7 +9,7 @@ bool choose_unit(Series *series, const char *stated, const Summary *summary, con
 	const char *usual = summary && summary_unit(summary) ? summary_unit(summary)
 			    : last                           ? last->unit
 							     : NULL;
-	series->unit = g_intern_string(stated ? stated : usual ? usual : "");
+	series->unit = text_intern_string(stated ? stated : usual ? usual : "");
 	if (usual && !unit_converts(series->unit, usual))
 		return error_fail(error, ERROR_INPUT,
 				  "'%s' is measured in %s, which cannot be compared with %s; check "

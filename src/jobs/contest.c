@@ -87,7 +87,8 @@ char *match_remark(const Match *match, const Conditions *conditions)
 static bool list_matches(const Judge *judge, GError **error)
 {
 	const ContestRequest *request = judge->request;
-	const char *base = g_intern_string(request->base), *head = g_intern_string(request->head);
+	const char *base = text_intern_string(request->base),
+		   *head = text_intern_string(request->head);
 	GArray *matches = judge->contest->matches;
 	if (base == head)
 		return error_fail(error, ERROR_INPUT,

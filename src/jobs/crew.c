@@ -8,6 +8,7 @@
 
 #include "base/containers.h"
 #include "base/interrupt.h"
+#include "base/limits.h"
 #include "base/units.h"
 #include "jobs/hand.h"
 #include "jobs/parcel.h"
@@ -18,7 +19,6 @@
 #define MOST_LOSSES 3
 
 #define DEFAULT_PATIENCE "2min"
-#define LONGEST_PATIENCE 86400
 #define PULSES 8 /* that a worker sends in that time */
 
 #define LEAVE_SECONDS 10

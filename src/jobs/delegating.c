@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/containers.h"
+#include "base/text.h"
 #include "jobs/announcing.h"
 #include "jobs/queue.h"
 #include "jobs/suite.h"
@@ -174,7 +175,7 @@ static void keep_job(Runner *runner, const cJSON *record)
 bool delegating_take_reply(Runner *runner, const cJSON *reply, GError **error)
 {
 	const char *message = json_get_string(reply, "error", NULL);
-	runner->cpu = g_intern_string(json_get_string(reply, "cpu", ""));
+	runner->cpu = text_intern_string(json_get_string(reply, "cpu", ""));
 	runner->builds.count += json_get_count(reply, "builds");
 	runner->builds.seconds += json_get_number(reply, "build_seconds", 0);
 	keep_job(runner, json_get(reply, "job"));
@@ -219,7 +220,7 @@ bool delegating_collect(Runner *runner, Subject *subject, const char **commit, d
 	g_autoptr(cJSON) reply = crew_wait(runner->crew, error);
 	if (!reply)
 		return false;
-	*commit = g_intern_string(
+	*commit = text_intern_string(
 		cJSON_GetStringValue(json_get(json_get(reply, "task"), "commits")->child));
 	if (!delegating_take_reply(runner, reply, error))
 		return false;
@@ -228,6 +229,6 @@ bool delegating_collect(Runner *runner, Subject *subject, const char **commit, d
 	if (subject_whole(subject)->benchmarks)
 		return take_results(runner, subject, *commit, json_get(reply, "results"), error);
 	Quantity sample = { json_get_number(reply, "value", NAN),
-			    g_intern_string(json_get_string(reply, "unit", "")) };
+			    text_intern_string(json_get_string(reply, "unit", "")) };
 	return subject_convert(subject, sample, value, error);
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/containers.h"
+#include "base/text.h"
 #include "notes/group.h"
 
 static void set_detection(Assessment *assessment, Detection detection)
@@ -41,7 +42,7 @@ void assessment_make(Assessment *assessment, const Measured *measured, const int
 	if (baseline == NO_NODE)
 		return;
 	const Measurement *found = measured_find(measured, baseline, &move->series, true);
-	move->baseline = (End){ g_intern_string(history_id(measured->history, baseline)),
+	move->baseline = (End){ text_intern_string(history_id(measured->history, baseline)),
 				found ? measurement_in(found, move->series.unit) : NAN };
 	assessment->recipe_changed = !found;
 	assessment_revise(assessment);
@@ -76,7 +77,7 @@ bool assessment_recall(Assessment *assessment, Store *store, Ledger **ledger, GE
 		if (!assessment->regression &&
 		    series_comparable(&known->move.series, &move->series) &&
 		    !strcmp(known->move.detected.commit, move->detected.commit))
-			assessment->regression = g_intern_string(known->id);
+			assessment->regression = text_intern_string(known->id);
 	return true;
 }
 
@@ -102,7 +103,7 @@ bool assessment_look_up(Assessment *assessment, Store *store, Ledger **ledger, G
 		known = find_over_limit(*ledger, move);
 	if (!known && !group_find_known((*ledger)->repo, (*ledger)->all, move, &known, error))
 		return false;
-	assessment->regression = known ? g_intern_string(known->id) : NULL;
+	assessment->regression = known ? text_intern_string(known->id) : NULL;
 	return true;
 }
 
@@ -117,7 +118,7 @@ const char *move_raise(const Move *move, Store *store)
 	g_autofree char *id =
 		regression_id(&move->series, move->baseline.commit, move->detected.commit);
 	regression_add(store, move);
-	return g_intern_string(id);
+	return text_intern_string(id);
 }
 
 void assessment_raise(Assessment *assessment, Store *store)

@@ -7,10 +7,8 @@
 #define CRUCIBLE_JOBS_FREIGHT_H
 
 #include "base/json.h"
+#include "base/limits.h"
 #include "jobs/session.h"
-
-/* A commit with a longer history goes without any, with a warning. */
-#define LIMIT_FREIGHT_COMMITS 50000
 
 /* Fills `freight` with what is not in `has`, which gains that under keys that are no ids. */
 bool freight_pack(cJSON *freight, const Session *session, const char *commit, GHashTable *has,

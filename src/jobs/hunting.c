@@ -207,18 +207,18 @@ static bool begin(Search *search, bool afresh, GError **error)
 	Session *session = runner->session;
 	g_autoptr(HuntRecord) record = hunt_record_new();
 	record->series = search->subject->series;
-	record->good = g_intern_string(request->good);
-	record->bad = g_intern_string(request->bad);
+	record->good = text_intern_string(request->good);
+	record->bad = text_intern_string(request->bad);
 	record->first_parent = request->rules.first_parent;
 	record->strategy = strategy_names[request->rules.strategy];
 	record->cpu = runner->launcher ? NULL : machine_cpu();
-	record->command = g_intern_string(request->command);
+	record->command = text_intern_string(request->command);
 	search->ledger = ledger_load(session->store, error);
 	if (!search->ledger)
 		return false;
 	const HuntRecord *resumed = afresh ? NULL : find_resumable(search, record);
 	if (!record->good)
-		record->good = resumed ? g_intern_string(resumed->good)
+		record->good = resumed ? text_intern_string(resumed->good)
 				       : range_seek_good(runner, search->subject, record->bad,
 							 request->rules.confidence, request->budget,
 							 error);

@@ -64,7 +64,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Import, import_release)
 static void omit(const Import *import, const char *name, const char *reason)
 {
 	g_array_append_val(import->imported->omissions,
-			   ((Omission){ g_intern_string(name), reason }));
+			   ((Omission){ text_intern_string(name), reason }));
 }
 
 static const char *name_series(const Import *import, const Source *source, const Result *result,
@@ -80,14 +80,16 @@ static const char *name_series(const Import *import, const Source *source, const
 			"'%s' is not a series name; write EXPERIMENT/SUMMARY, as in 'app/size', or "
 			"give the first part with --prefix",
 			name);
-	return strchr(name, '/') && series_check_name(name, error) ? g_intern_string(name) : NULL;
+	return strchr(name, '/') && series_check_name(name, error) ? text_intern_string(name)
+								   : NULL;
 }
 
 static Plan *plan_for(Import *import, const char *name, const Result *result)
 {
 	Series series = { name,
-			  result->platform ? g_intern_string(result->platform) : import->platform,
-			  g_intern_string(result->recipe ? result->recipe : "") };
+			  result->platform ? text_intern_string(result->platform)
+					   : import->platform,
+			  text_intern_string(result->recipe ? result->recipe : "") };
 	Plan *plan = g_hash_table_lookup(import->plans, &series);
 	if (plan)
 		return plan;
@@ -111,7 +113,7 @@ static const char *commit_of(Import *import, const Source *source, const Result 
 	if (!import->commit) {
 		g_autofree char *id =
 			repo_resolve(import->session->repo, revision ? revision : "HEAD", error);
-		import->commit = g_intern_string(id);
+		import->commit = text_intern_string(id);
 	}
 	return import->commit;
 }
@@ -167,8 +169,8 @@ static bool look_back(Import *import, GError **error)
 	g_ptr_array_add(names, NULL);
 	MeasuredQuery query = { GIT_ARGS("--ignore-missing", "--missing=allow-any", first, last,
 					 first == last ? first : "HEAD", "--"),
-				(const char *const *)names->pdata, .enough = G_MAXSIZE,
-				.suffices = settle_plans, .data = unsettled };
+				names->len > MANY_NAMES ? NULL : (const char *const *)names->pdata,
+				.enough = G_MAXSIZE, .suffices = settle_plans, .data = unsettled };
 	g_autoptr(Measured) measured = measured_walk(import->session->store, &query, error);
 	return measured != NULL;
 }

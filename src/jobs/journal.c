@@ -78,8 +78,8 @@ bool journal_open(Journal *journal, Runner *runner, const Ledger *ledger, HuntRe
 	g_autofree char *regression = regression_id(&record->series, record->good, record->bad);
 	*journal = (Journal){ runner, record, .jobs = g_hash_table_new(NULL, NULL),
 			      .touched = g_hash_table_new(NULL, NULL) };
-	record->id = g_intern_string(resumed ? resumed->id : fresh);
-	record->regression = g_intern_string(regression);
+	record->id = text_intern_string(resumed ? resumed->id : fresh);
+	record->regression = text_intern_string(regression);
 	ptr_array_each (const HuntRecord, hunt, ledger->hunts)
 		if (!strcmp(hunt->regression, regression))
 			record->sitting = MAX(record->sitting, hunt->sitting);
@@ -87,7 +87,7 @@ bool journal_open(Journal *journal, Runner *runner, const Ledger *ledger, HuntRe
 	if (resumed)
 		g_array_append_vals(record->runs, resumed->runs->data, resumed->runs->len);
 	array_each (RunRecord, run, record->runs)
-		run->commit = g_intern_string(run->commit);
+		run->commit = text_intern_string(run->commit);
 	journal->written = record->runs->len;
 
 	g_autofree char *folder = repo_state_folder(repo, "hunts", error);
@@ -114,7 +114,7 @@ void journal_release(Journal *journal)
 void journal_add_run(Journal *journal, const char *commit, double value, const char *job)
 {
 	GArray *runs = journal->record->runs;
-	RunRecord run = { g_intern_string(commit), value, journal->record->sitting,
+	RunRecord run = { text_intern_string(commit), value, journal->record->sitting,
 			  (int)runs->len + 1 };
 	g_array_append_val(runs, run);
 	journal_touch(journal, run.commit, job);
@@ -122,8 +122,8 @@ void journal_add_run(Journal *journal, const char *commit, double value, const c
 
 void journal_touch(Journal *journal, const char *commit, const char *job)
 {
-	char *key = (char *)g_intern_string(commit);
-	g_hash_table_insert(journal->jobs, key, (char *)g_intern_string(job));
+	char *key = (char *)text_intern_string(commit);
+	g_hash_table_insert(journal->jobs, key, (char *)text_intern_string(job));
 	g_hash_table_add(journal->touched, key);
 }
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/containers.h"
+#include "base/text.h"
 #include "jobs/freight.h"
 
 cJSON *parcel_new(void)
@@ -95,7 +96,7 @@ Subject *parcel_unpack(Runner *runner, const cJSON *parcel, GPtrArray *configs,
 		       GHashTable *subjects, GError **error)
 {
 	Session *session = runner->session;
-	const char *name = g_intern_string(json_get_string(parcel, "series", ""));
+	const char *name = text_intern_string(json_get_string(parcel, "series", ""));
 	const cJSON *freights = json_get(parcel, "freights"), *freight;
 	cJSON_ArrayForEach (freight, freights)
 		if (!freight_store(freight, session->repo, error))

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/containers.h"
+#include "base/text.h"
 #include "jobs/games.h"
 
 /* A batch is recorded after this share of the time so far, within these bounds in seconds. */
@@ -158,7 +159,7 @@ bool playing_settle(Playing *playing, GError **error)
 
 bool playing_start(Playing *playing, const char *first, const char *second, GError **error)
 {
-	const char *players[] = { g_intern_string(first), g_intern_string(second) };
+	const char *players[] = { text_intern_string(first), text_intern_string(second) };
 	return wait_until(playing, venue_room(playing->venue, players), error) &&
 	       venue_queue(playing->venue, players, openings_next(playing->subject->openings),
 			   error);

@@ -24,7 +24,7 @@ static char *ticket_path(const Repo *repo, const char *ticket)
 static const char *ticket_part(const char *ticket, guint part)
 {
 	g_auto(GStrv) parts = g_strsplit(ticket, "-", KEY + 1);
-	return g_intern_string(part < g_strv_length(parts) ? parts[part] : "");
+	return text_intern_string(part < g_strv_length(parts) ? parts[part] : "");
 }
 
 Priority ticket_priority(const char *ticket)

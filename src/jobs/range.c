@@ -141,7 +141,7 @@ const char *range_seek_good(Runner *runner, Subject *subject, const char *bad, d
 			   *tag = g_hash_table_lookup(tagged, commit);
 		Cost cost = runner_cost(runner, start);
 		if (budget_is_spent(&budget, &cost))
-			return g_intern_string(commit);
+			return text_intern_string(commit);
 		seek.budget = budget_left(&budget, &cost);
 		session_say(session, SAY_NOTICE,
 			    "looking for a good commit: %u back, " SHORT_ID "%s%s", distance,
@@ -161,5 +161,5 @@ const char *range_seek_good(Runner *runner, Subject *subject, const char *bad, d
 					: SHORT_ID " is the first commit, so there is no range to "
 						   "hunt; name a later one with --bad",
 			  bad);
-	return g_intern_string(seek.best);
+	return text_intern_string(seek.best);
 }

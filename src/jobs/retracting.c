@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/containers.h"
+#include "base/text.h"
 #include "measure/machine.h"
 #include "notes/ledger.h"
 #include "notes/rating.h"
@@ -28,7 +29,7 @@ GPtrArray *retracting_run(const Session *session, const RetractRequest *request,
 	if (!found)
 		return NULL;
 	measurements_keep(found, platform, NULL);
-	keep_namesakes(found, g_intern_string(request->series));
+	keep_namesakes(found, text_intern_string(request->series));
 	if (!found->len) {
 		error_set(error, ERROR_INPUT,
 			  SHORT_ID " has no measurement of '%s' on %s; 'git crucible show " SHORT_ID

@@ -5,6 +5,7 @@
 
 #include "base/containers.h"
 #include "base/interrupt.h"
+#include "base/text.h"
 #include "git/remote.h"
 #include "git/shallow.h"
 #include "jobs/campaign.h"
@@ -24,7 +25,7 @@ void reviewing_release(Reviewing *reviewing)
 static const char *resolve(const Repo *repo, const char *revision, GError **error)
 {
 	g_autofree char *commit = repo_resolve(repo, revision, error);
-	return g_intern_string(commit);
+	return text_intern_string(commit);
 }
 
 static void warn_of(const Session *session, const GError *failure)
@@ -57,7 +58,7 @@ static const char *fork_of(const char *base, const char *head)
 {
 	g_autofree char *fork =
 		git_output(GIT_ARGS("--no-replace-objects", "merge-base", base, head), NULL, NULL);
-	return g_intern_string(fork);
+	return text_intern_string(fork);
 }
 
 static void reach_fork(const Session *session, const char *base, const char *head)
@@ -90,7 +91,7 @@ static const char *guess_base(const Session *session, const char *head)
 		}
 	}
 	g_autofree char *parent = g_strconcat(head, "^", NULL);
-	return g_intern_string(parent);
+	return text_intern_string(parent);
 }
 
 /* Sets the revisions that `range` spells, interned. */
@@ -99,8 +100,8 @@ static void split_range(const char *range, const char **base, const char **head)
 	const char *dots = *range == ':' ? NULL : strstr(range, "..");
 	g_autofree char *left = dots ? g_strndup(range, (gsize)(dots - range)) : g_strdup(range);
 	const char *right = dots ? dots + strspn(dots, ".") : "";
-	*base = g_intern_string(*left ? left : "HEAD");
-	*head = g_intern_string(*right ? right : "HEAD");
+	*base = text_intern_string(*left ? left : "HEAD");
+	*head = text_intern_string(*right ? right : "HEAD");
 }
 
 /* The config as `commit` has it; not `present` if it has none. */

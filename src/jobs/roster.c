@@ -48,8 +48,8 @@ static Entrant *enter(Roster *roster, const char *id, const char *program, const
 	g_autofree char *name =
 		g_strconcat(roster->subject->blueprint->experiment->name, " ", shown, NULL);
 	g_strfreev(entrant->player.env);
-	entrant->player = (Player){ g_intern_string(entrant->outside ? shown : name),
-				    g_intern_string(program), g_intern_string(dir),
+	entrant->player = (Player){ text_intern_string(entrant->outside ? shown : name),
+				    text_intern_string(program), text_intern_string(dir),
 				    site_environment(roster->runner->session->repo, dir,
 						     entrant->outside ? NULL : id),
 				    roster->subject->summary->option };
@@ -73,7 +73,7 @@ const char *roster_invite(Roster *roster, const char *program, GError **error)
 	g_autofree char *name = g_filename_display_basename(found);
 	g_autofree char *dir = g_path_get_dirname(found);
 	g_autofree char *id = g_strdup_printf("%s@%.*s", name, DIGEST_DIGITS, digest);
-	return enter(roster, g_intern_string(id), found, dir)->id;
+	return enter(roster, text_intern_string(id), found, dir)->id;
 }
 
 static Build *build_of(const Roster *roster, const char *id)

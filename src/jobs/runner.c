@@ -12,6 +12,7 @@
 
 #define ATTEMPTS 2
 #define LOG_TAIL_LINES 6
+#define LOG_TAIL_BYTES 3000
 
 /* Samples that are not yet in the notes. */
 typedef struct {
@@ -142,7 +143,12 @@ static void explain_failure(const Runner *runner, const char *commit, const GErr
 		announce_failed_job(runner->session, job);
 	g_autofree char *tail = job ? job_read_log(job, LOG_TAIL_LINES) : g_strdup("");
 	g_autoptr(GString) indented = g_string_new(*tail ? "\n" : "");
-	g_string_replace(g_string_append(indented, tail), "\n", "\n    ", 0);
+	const char *end = tail + strlen(tail);
+	const char *start = end - tail > LOG_TAIL_BYTES
+				    ? g_utf8_find_next_char(end - LOG_TAIL_BYTES, NULL)
+				    : tail;
+	g_string_append(indented, start > tail ? "..." : "");
+	g_string_replace(g_string_append(indented, start), "\n", "\n    ", 0);
 	error_set(error, failure->code,
 		  SHORT_ID " fails to %s: %s%s\nits log: git crucible show %s", commit,
 		  error_is(failure, ERROR_BUILD) ? "build" : "yield a number", failure->message,
@@ -171,12 +177,12 @@ static void discard(Runner *runner, Build *build)
 	g_free(runner->builds.last_job);
 	runner->builds.last_job = g_strdup(build->job->id);
 	build->workdir->built = false;
-	builds_drop(&runner->builds, g_intern_string(build->job->commit));
+	builds_drop(&runner->builds, text_intern_string(build->job->commit));
 }
 
 void runner_condemn(Runner *runner, Build *build, const GError *failure, GError **error)
 {
-	const char *commit = g_intern_string(build->job->commit);
+	const char *commit = text_intern_string(build->job->commit);
 	job_note(build->job, failure);
 	discard(runner, build);
 	explain_failure(runner, commit, failure, error);
@@ -227,7 +233,7 @@ static void keep(Runner *runner, const Subject *subject, const char *commit, con
 double runner_keep(Runner *runner, const Subject *subject, const char *commit, bool clean,
 		   const GArray *samples)
 {
-	Taken taken = { subject, g_intern_string(commit),
+	Taken taken = { subject, text_intern_string(commit),
 			estimate(subject->summary->aggregate, array_data(double, samples),
 				 samples->len) };
 	if (clean)

@@ -1,5 +1,7 @@
 #include "jobs/scanning.h"
 
+#include <string.h>
+
 #include "base/containers.h"
 #include "jobs/detecting.h"
 #include "notes/sweep.h"
@@ -25,6 +27,7 @@ typedef struct {
 
 typedef struct {
 	const Config *config;
+	GHashTable *wanted; /* the names, unless the sweep has selected by them */
 	GHashTable *recorded;
 	GPtrArray *findings; /* by part: a GArray of Finding */
 } Judge;
@@ -66,12 +69,24 @@ static int by_series(const void *a, const void *b)
 	return series_order(&(*(Trend *const *)a)->series, &(*(Trend *const *)b)->series);
 }
 
+/* As series_selected(). */
+static bool is_wanted(GHashTable *wanted, const char *series)
+{
+	g_autofree char *name = g_strdup(series);
+	for (char *slash; !g_hash_table_contains(wanted, name); *slash = '\0')
+		if (!(slash = strrchr(name, '/')))
+			return false;
+	return true;
+}
+
 static void judge_part(const Measured *measured, guint part, void *data)
 {
 	const Judge *judge = data;
 	g_autoptr(GPtrArray) trends = trends_split(measured);
 	g_ptr_array_sort(trends, by_series);
 	ptr_array_each (Trend, trend, trends) {
+		if (judge->wanted && !is_wanted(judge->wanted, trend->series.name))
+			continue;
 		const GArray *recorded = g_hash_table_lookup(judge->recorded, &trend->series);
 		Finding finding = { trend->series.name, .values = trend->points->len,
 				    .has_recorded = recorded != NULL };
@@ -83,8 +98,8 @@ static void judge_part(const Measured *measured, guint part, void *data)
 }
 
 /* By part, a GArray of Finding. */
-static GPtrArray *judge_all(Sweep *sweep, const Config *config, const Ledger *ledger,
-			    GError **error)
+static GPtrArray *judge_all(Sweep *sweep, const Config *config, GHashTable *wanted,
+			    const Ledger *ledger, GError **error)
 {
 	g_autoptr(GHashTable) recorded = moves_by_series(ledger->all);
 	g_autoptr(GPtrArray) findings = ptr_array_owning(g_array_unref);
@@ -93,17 +108,22 @@ static GPtrArray *judge_all(Sweep *sweep, const Config *config, const Ledger *le
 		g_array_set_clear_func(part, finding_clear);
 		g_ptr_array_add(findings, part);
 	}
-	return sweep_run(sweep, judge_part, &(Judge){ config, recorded, findings }, error)
+	return sweep_run(sweep, judge_part, &(Judge){ config, wanted, recorded, findings }, error)
 		       ? g_steal_pointer(&findings)
 		       : NULL;
 }
 
 Scan *scanning_run(Session *session, const char *const *names, GError **error)
 {
-	g_autoptr(Sweep) sweep = sweep_begin(session->store, EVERY_BRANCH, names, error);
+	bool many = names && g_strv_length((char **)names) > MANY_NAMES;
+	g_autoptr(GHashTable) wanted = many ? string_table_new(NULL) : NULL;
+	for (const char *const *name = names; many && *name; name++)
+		g_hash_table_add(wanted, (char *)*name);
+	g_autoptr(Sweep) sweep =
+		sweep_begin(session->store, EVERY_BRANCH, many ? NULL : names, error);
 	g_autoptr(Ledger) ledger = sweep ? ledger_load(session->store, error) : NULL;
 	g_autoptr(GPtrArray) findings =
-		ledger ? judge_all(sweep, session->config, ledger, error) : NULL;
+		ledger ? judge_all(sweep, session->config, wanted, ledger, error) : NULL;
 	if (!findings)
 		return NULL;
 	g_autoptr(Scan) scan = g_new(Scan, 1);

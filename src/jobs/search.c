@@ -29,7 +29,7 @@ void search_release(Search *search)
 
 const char *search_commit(const Search *search, int node)
 {
-	return g_intern_string(history_id(search->history, node));
+	return text_intern_string(history_id(search->history, node));
 }
 
 /* `earlier` is the number of sittings that go before the run's own hunt. */
@@ -176,7 +176,7 @@ static void drop_needless_builds(Search *search)
 	Builds *builds = &search->runner->builds;
 	g_autoptr(GPtrArray) needless = g_ptr_array_new();
 	for (const GList *link = builds->kept.head; link; link = link->next) {
-		const char *commit = g_intern_string(((Build *)link->data)->job->commit);
+		const char *commit = text_intern_string(((Build *)link->data)->job->commit);
 		int node = history_node(search->history, commit);
 		if (node == NO_NODE ||
 		    (node != search->status->next && !hunt_may_revisit(search->hunt, node)))

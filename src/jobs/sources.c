@@ -22,15 +22,18 @@ static bool read_file(const char *path, GString *text, GError **error)
 		return error_fail(error, ERROR_INPUT,
 				  "it is a terminal; name a file, or pipe one in");
 	FILE *file = path ? fopen(path, "rbe") : stdin;
+	struct stat status;
+	bool fits = !file || fstat(fileno(file), &status) ||
+		    report_check_size((size_t)status.st_size, error);
 	char block[BUFSIZ * 8];
-	for (bool more = file != NULL; more && !feof(file) && !ferror(file);)
+	for (bool more = file && fits; more && !feof(file) && !ferror(file);)
 		more = take_bytes(text, block, fread(block, 1, sizeof block, file));
 	bool read = file && !ferror(file);
 	if (!read)
 		error_set(error, ERROR_INPUT, "cannot read it: %s", g_strerror(errno));
 	if (file && path)
 		fclose(file);
-	return read;
+	return read && fits;
 }
 
 /* Adds "BLOB COMMIT" for each note, as `git cat-file` takes them. */
@@ -151,7 +154,7 @@ static bool resolve_ids(Source *source, const GPtrArray *ids, GError **error)
 		g_hash_table_add(set, id);
 	ptr_array_each (char, id, ids)
 		if (g_hash_table_contains(set, id))
-			g_hash_table_insert(source->commits, id, (char *)g_intern_string(id));
+			g_hash_table_insert(source->commits, id, (char *)text_intern_string(id));
 	return true;
 }
 
@@ -169,7 +172,7 @@ static bool resolve_names(Source *source, const GPtrArray *names, GError **error
 		const char *id = strsep(&rest, "\n");
 		if (id_is_valid(id))
 			g_hash_table_insert(source->commits, names->pdata[i],
-					    (char *)g_intern_string(id));
+					    (char *)text_intern_string(id));
 	}
 	return output != NULL;
 }
@@ -187,8 +190,8 @@ static bool resolve_one(Source *source, const Repo *repo, const char *revision, 
 		return false;
 	}
 	if (kept)
-		g_hash_table_add(unknown, (char *)g_intern_string(id));
-	g_hash_table_insert(source->commits, (char *)revision, (char *)g_intern_string(id));
+		g_hash_table_add(unknown, (char *)text_intern_string(id));
+	g_hash_table_insert(source->commits, (char *)revision, (char *)text_intern_string(id));
 	return true;
 }
 

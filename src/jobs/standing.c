@@ -1,6 +1,7 @@
 #include "jobs/standing.h"
 
 #include "base/containers.h"
+#include "base/text.h"
 #include "jobs/contest.h"
 #include "notes/rating.h"
 
@@ -31,7 +32,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Standing, standing_release)
 
 static bool is_rated(const Playing *playing, const char *commit)
 {
-	return g_hash_table_contains(playing->matches->records, g_intern_string(commit));
+	return g_hash_table_contains(playing->matches->records, text_intern_string(commit));
 }
 
 typedef struct {
@@ -65,7 +66,7 @@ static bool load(Standing *standing, GError **error)
 
 static const char *commit_at(const Standing *standing, int node)
 {
-	return node == NO_NODE ? NULL : g_intern_string(history_id(standing->history, node));
+	return node == NO_NODE ? NULL : text_intern_string(history_id(standing->history, node));
 }
 
 /* The ratings of all players beside the commit's own. */
@@ -180,7 +181,7 @@ static bool survey_commit(Playing *playing, const char *commit, bool skip_rated,
 			  GError **error)
 {
 	Runner *runner = playing->runner;
-	SurveyResult result = { playing->subject, g_intern_string(commit) };
+	SurveyResult result = { playing->subject, text_intern_string(commit) };
 	g_auto(Standing) standing = { playing, &result, .start = runner_cost(runner, (Cost){ 0 }) };
 	if (!load(&standing, error))
 		return false;

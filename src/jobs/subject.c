@@ -113,7 +113,7 @@ static const char *recipe_hash(const Subject *subject)
 	if (subject->openings)
 		add_game_parts(parts, subject);
 	g_autofree char *hash = text_digest(RECIPE_DIGITS, (const char *[]){ parts->str, NULL });
-	return g_intern_string(hash);
+	return text_intern_string(hash);
 }
 
 static void warn_of_work_tree(const Session *session, const Summary *summary)
@@ -145,8 +145,8 @@ Subject *subject_new(const Session *session, const Summary *summary, const Bluep
 	g_autoptr(Subject) subject = g_new(Subject, 1);
 	*subject = (Subject){ .summary = summary,
 			      .blueprint = blueprint,
-			      .series = { g_intern_string(summary->name), platform, NULL,
-					  g_intern_string(""), summary->better },
+			      .series = { text_intern_string(summary->name), platform, NULL,
+					  text_intern_string(""), summary->better },
 			      .exact = executor_is_exact(summary),
 			      .threshold = threshold,
 			      .criterion = { .better = summary->better, .limit = NAN } };
@@ -180,7 +180,7 @@ bool subject_adopt_unit(Subject *subject, const char *unit, GError **error)
 			       subject->series.name);
 		return false;
 	}
-	subject->series.unit = g_intern_string(unit);
+	subject->series.unit = text_intern_string(unit);
 	subject->unit_known = true;
 	return true;
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/containers.h"
+#include "base/text.h"
 #include "measure/harness.h"
 
 void benchmark_drop_readings(Benchmark *benchmark)
@@ -18,7 +19,7 @@ void benchmark_free(Benchmark *benchmark)
 
 Subject *suite_find(Runner *runner, Subject *suite, const char *name)
 {
-	name = g_intern_string(name);
+	name = text_intern_string(name);
 	Subject *subject = g_hash_table_lookup(suite->benchmarks, name);
 	if (subject)
 		return subject;
@@ -53,13 +54,13 @@ static Subject *subject_of(Runner *runner, Subject *suite, const Result *result)
 	g_autofree char *full =
 		result->variant ? g_strdup_printf("%s (%s)", name, result->variant) : NULL;
 	Subject *known =
-		full ? g_hash_table_lookup(suite->benchmarks, g_intern_string(full)) : NULL;
+		full ? g_hash_table_lookup(suite->benchmarks, text_intern_string(full)) : NULL;
 	return known ? known : suite_find(runner, suite, name);
 }
 
 static void add_reading(Subject *subject, const char *commit, double value)
 {
-	Taken reading = { subject, g_intern_string(commit), value };
+	Taken reading = { subject, text_intern_string(commit), value };
 	g_queue_push_tail(&subject->benchmark->readings, g_memdup2(&reading, sizeof reading));
 }
 
@@ -93,7 +94,7 @@ static bool take_result(Runner *runner, Subject *subject, const char *commit, bo
 	Series series = { .unit = result->unit, .better = told ? suite->better : result->better };
 	if (!subject_adopt_series(subject, &series, error))
 		return false;
-	benchmark->name = g_intern_string(result->benchmark);
+	benchmark->name = text_intern_string(result->benchmark);
 	benchmark->summary.aggregate = result->aggregate;
 	if (!unit_converts(result->unit, subject->series.unit))
 		return true;

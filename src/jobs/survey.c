@@ -103,7 +103,7 @@ static bool measure_one(Runner *runner, const SurveyRequest *request, const GArr
 
 static SurveyResult *add_result(GArray *results, Subject *subject, const char *commit)
 {
-	g_array_append_val(results, ((SurveyResult){ subject, g_intern_string(commit) }));
+	g_array_append_val(results, ((SurveyResult){ subject, text_intern_string(commit) }));
 	return &array_data(SurveyResult, results)[results->len - 1];
 }
 
@@ -292,7 +292,7 @@ static void add_unchecked(const Measured *measured, Subject *subject, GHashTable
 		const Measurement *stored = measured_find(measured, node, &subject->series, true);
 		if (!stored || !g_hash_table_contains(unchecked, commit))
 			continue;
-		SurveyResult result = { subject, g_intern_string(commit) };
+		SurveyResult result = { subject, text_intern_string(commit) };
 		result.assessment.move.detected.value =
 			measurement_in(stored, subject->series.unit);
 		g_array_prepend_val(results, result);

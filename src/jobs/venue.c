@@ -180,12 +180,12 @@ static Pair *get_pair(Venue *venue, const cJSON *object, const GPtrArray *player
 	for (int i = 0; i < 2; i++) {
 		const cJSON *member = cJSON_GetArrayItem(json_get(object, "sides"), i);
 		Effort effort = effort_get(member);
-		pair->sides[i] =
-			(Side){ &roster_get_away(&venue->roster, g_intern_string(players->pdata[i]))
-					 ->player,
-				.nodes = effort.nodes, .searches = (int)effort.searches,
-				.absent = json_get_bool(member, "absent"),
-				.log = g_string_new(json_get_string(member, "log", "")) };
+		pair->sides[i] = (Side){ &roster_get_away(&venue->roster,
+							  text_intern_string(players->pdata[i]))
+						  ->player,
+					 .nodes = effort.nodes, .searches = (int)effort.searches,
+					 .absent = json_get_bool(member, "absent"),
+					 .log = g_string_new(json_get_string(member, "log", "")) };
 		memcpy(pair->sides[i].faults, effort.faults, sizeof effort.faults);
 	}
 	return pair;
@@ -195,7 +195,7 @@ static bool take_batch(Venue *venue, GError **error)
 {
 	send_batch(venue);
 	g_autoptr(cJSON) reply = crew_wait(venue->crew, error);
-	venue->failed = g_intern_string(json_get_string(reply, "failed", ""));
+	venue->failed = text_intern_string(json_get_string(reply, "failed", ""));
 	if (!reply || !delegating_take_reply(venue->roster.runner, reply, error)) {
 		venue_stop(venue);
 		return false;
@@ -225,8 +225,8 @@ bool venue_serve(Venue *venue, const cJSON *task, cJSON *reply, GError **error)
 	g_autoptr(GPtrArray) openings = json_get_strings(task, "openings");
 	if (commits->len != 2)
 		return error_fail(error, ERROR_SYSTEM, "the worker was not sent two players");
-	const char *players[] = { g_intern_string(commits->pdata[0]),
-				  g_intern_string(commits->pdata[1]) };
+	const char *players[] = { text_intern_string(commits->pdata[0]),
+				  text_intern_string(commits->pdata[1]) };
 	bool sound = true;
 	ptr_array_each (const char, text, openings) {
 		Opening *opening =

@@ -8,6 +8,7 @@
 #include "base/containers.h"
 #include "base/interrupt.h"
 #include "base/limits.h"
+#include "base/text.h"
 #include "git/shallow.h"
 #include "jobs/plan.h"
 #include "jobs/scanning.h"
@@ -247,7 +248,7 @@ static bool choose_branches(Watch *watch, GError **error)
 		return !named;
 	}
 	g_autofree char *folder = g_strdup_printf("refs/remotes/%s/", watch->remote.folder);
-	watch->plan.branches = g_intern_string(folder);
+	watch->plan.branches = text_intern_string(folder);
 	watch->remote.timeout = EXCHANGE_SECONDS;
 	return true;
 }

@@ -8,6 +8,7 @@
 #include "base/containers.h"
 #include "base/interrupt.h"
 #include "base/limits.h"
+#include "base/text.h"
 #include "jobs/queue.h"
 #include "measure/machine.h"
 #include "measure/site.h"
@@ -86,7 +87,7 @@ static void start(Worker *worker, const char *ticket)
 	g_auto(GStrv) env = environment(worker->repo, job->dir, job->git_dir, job->work_tree);
 	env = g_environ_setenv(env, JOB_VARIABLE, job->id, TRUE);
 	g_auto(GStrv) argv = machine_own_command((const char *const *)job->command);
-	Slot slot = { g_intern_string(ticket) };
+	Slot slot = { text_intern_string(ticket) };
 	g_autoptr(GError) failure = NULL;
 	if (!resident_start(&slot.child, &(Process){ (const char *const *)argv, env, job->dir },
 			    &failure)) {

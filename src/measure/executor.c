@@ -5,6 +5,7 @@
 
 #include "base/containers.h"
 #include "base/files.h"
+#include "base/text.h"
 #include "measure/filesize.h"
 #include "measure/machine.h"
 #include "measure/printed.h"
@@ -63,7 +64,7 @@ static bool sample_output(const Summary *summary, const Site *site, Quantity *sa
 	if (!printed_number(out, err, summary->pattern, sample, error))
 		return false;
 	if (summary->unit && !*sample->unit)
-		sample->unit = g_intern_string(summary->unit);
+		sample->unit = text_intern_string(summary->unit);
 	return true;
 }
 
@@ -108,7 +109,7 @@ bool executor_sample(const Summary *summary, const Site *site, Quantity *sample,
 {
 	if (summary->executor == EXECUTOR_OUTPUT)
 		return sample_output(summary, site, sample, error);
-	sample->unit = g_intern_string(summary_unit(summary));
+	sample->unit = text_intern_string(summary_unit(summary));
 	if (summary->executor == EXECUTOR_FILESIZE)
 		return filesize_measure(site, summary->file, summary->section, &sample->value,
 					error);

@@ -34,16 +34,16 @@ const char *machine_platform(Repo *repo, GError **error)
 	}
 	struct utsname system;
 	if (*configured || uname(&system))
-		return g_intern_string(*configured ? configured : "unknown");
+		return text_intern_string(*configured ? configured : "unknown");
 	g_autofree char *os = g_ascii_strdown(system.sysname, -1);
 	g_autofree char *platform = g_strconcat(os, "-", system.machine, NULL);
-	return g_intern_string(platform);
+	return text_intern_string(platform);
 }
 
 const char *machine_boot_id(void)
 {
 	g_autofree char *id = files_read("/proc/sys/kernel/random/boot_id");
-	return g_intern_string(g_strchomp(id));
+	return text_intern_string(g_strchomp(id));
 }
 
 const char *machine_cpu(void)
@@ -60,7 +60,7 @@ const char *machine_cpu(void)
 	}
 	if (info)
 		fclose(info);
-	return g_intern_string(model);
+	return text_intern_string(model);
 }
 
 int machine_count_instructions(void)

@@ -71,7 +71,7 @@ static const char *unit_after(const char *rest)
 	g_autoptr(GMatchInfo) match = NULL;
 	g_autofree char *word =
 		g_regex_match(regex, rest, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
-	return g_intern_string(
+	return text_intern_string(
 		word && (unit_is_known(word) || g_regex_match_simple(SCALED, word, 0, 0)) ? word
 											  : "");
 }

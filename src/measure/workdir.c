@@ -233,9 +233,10 @@ static void add_stored(GArray *found, const Repo *repo, const char *path)
 {
 	g_autofree char *link = beside(path, ".git/commondir");
 	g_autofree char *owner = g_strchomp(files_read(link));
-	g_array_append_val(found, ((StoredWorkdir){ g_intern_string(path), g_intern_string(link),
-						    !strcmp(owner, repo->common_dir),
-						    !g_file_test(owner, G_FILE_TEST_IS_DIR) }));
+	g_array_append_val(found,
+			   ((StoredWorkdir){ text_intern_string(path), text_intern_string(link),
+					     !strcmp(owner, repo->common_dir),
+					     !g_file_test(owner, G_FILE_TEST_IS_DIR) }));
 }
 
 GArray *workdirs_list(const Repo *repo)

@@ -7,6 +7,7 @@
 #include <zlib.h>
 
 #include "base/containers.h"
+#include "base/text.h"
 
 /* Changes with the layout, and with any change to how records are read or pooled. */
 #define DIGEST_FORMAT 0x6372756369626c01
@@ -77,7 +78,7 @@ static bool parse_contents(DigestFile *file, size_t size)
 	for (const Label *label = labels; label < labels + counts->columns; label++) {
 		const char *names[5];
 		for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
-			names[i] = g_intern_string(next_string(&at, end));
+			names[i] = text_intern_string(next_string(&at, end));
 		if (label->better > BETTER_HIGHER || label->aggregate > AGGREGATE_SUM ||
 		    label->count > label->size / sizeof(Cell) || offset > file_size ||
 		    label->size > file_size - offset)

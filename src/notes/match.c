@@ -88,8 +88,8 @@ static bool match_get(const cJSON *record, Match *match)
 	const char *opponent = json_get_string(record, "opponent", "");
 	if (!pairs || pairs->len != OUTCOMES || !*opponent || strlen(opponent) > LIMIT_NAME_BYTES)
 		return false;
-	*match = (Match){ { g_intern_string(json_get_string(record, "commit", "")),
-			    g_intern_string(opponent) },
+	*match = (Match){ { text_intern_string(json_get_string(record, "commit", "")),
+			    text_intern_string(opponent) },
 			  .score.identical = json_get_count(record, "identical"),
 			  .seconds = fmax(json_get_number(record, "seconds", 0), 0) };
 	for (int i = 0; i < OUTCOMES; i++) {

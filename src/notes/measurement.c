@@ -64,7 +64,7 @@ void series_put(cJSON *record, const Series *series)
 static const char *get_name(const cJSON *record, const char *key)
 {
 	const char *text = json_get_string(record, key, "");
-	return strlen(text) <= LIMIT_NAME_BYTES ? g_intern_string(text) : NULL;
+	return strlen(text) <= LIMIT_NAME_BYTES ? text_intern_string(text) : NULL;
 }
 
 bool series_get(const cJSON *record, Series *series)

@@ -73,6 +73,9 @@ GPtrArray *measurements_read(Store *store, const char *commit, const char *const
  */
 GPtrArray *measurements_read_plain(Store *store, const char *commit);
 
+/* Past this, reading every series is quicker than comparing each with all the names. */
+#define MANY_NAMES 256
+
 /* Whether `names`, as above, selects the series called `name`. */
 bool series_selected(const char *const *names, const char *name);
 

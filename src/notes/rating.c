@@ -1,6 +1,7 @@
 #include "notes/rating.h"
 
 #include "base/containers.h"
+#include "base/text.h"
 #include "stats/network.h"
 #include "stats/sequential.h"
 
@@ -106,7 +107,7 @@ GPtrArray *ratings_read(Ratings *ratings, const char *commit, const char *const 
 		const Fit *fit = fit_of(ratings, &measurement->series, error);
 		if (!fit)
 			return NULL;
-		if (!fill_in(measurement, fit, g_intern_string(commit)))
+		if (!fill_in(measurement, fit, text_intern_string(commit)))
 			g_ptr_array_remove_index(all, i);
 	}
 	return g_steal_pointer(&all);

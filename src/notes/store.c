@@ -49,7 +49,7 @@ static void take_ref(Store *store, char *line)
 		return;
 	*name++ = *leaf = '\0';
 	if (g_str_has_prefix(name, TRACKING_PREFIX)) {
-		const char *folder = g_intern_string(name + strlen(TRACKING_PREFIX));
+		const char *folder = text_intern_string(name + strlen(TRACKING_PREFIX));
 		id_set(&fetched_in(store->fetched, folder)->tips[ref], line);
 	} else if (strlen(name) + 1 == strlen(NOTES_PREFIX)) {
 		id_set(&store->tips[ref].commit, line);

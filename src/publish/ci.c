@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/json.h"
+#include "base/text.h"
 #include "git/objects.h"
 
 /* The first of the variables that is set and not empty, or NULL. */
@@ -19,7 +20,7 @@ static const char *first_set(const char *const *names)
 /* Both services write zeros where there is no commit. */
 static const char *commit_or_null(const char *id)
 {
-	return id_is_valid(id) && id[strspn(id, "0")] ? g_intern_string(id) : NULL;
+	return id_is_valid(id) && id[strspn(id, "0")] ? text_intern_string(id) : NULL;
 }
 
 static const char *repository_of(const cJSON *end)
@@ -54,7 +55,7 @@ static bool detect_github(Ci *ci, GError **error)
 		server && run && ci->project
 			? g_strdup_printf("%s/%s/actions/runs/%s", server, ci->project, run)
 			: NULL;
-	ci->job_url = g_intern_string(url);
+	ci->job_url = text_intern_string(url);
 	const char *path = VARIABLE("GITHUB_EVENT_PATH");
 	g_autofree char *text = NULL;
 	gsize length = 0;
@@ -89,7 +90,7 @@ static void detect_gitlab(Ci *ci)
 	/* A container that the job starts may get the variable without the file. */
 	const char *file = VARIABLE("CI_SERVER_TLS_CA_FILE");
 	if (file && g_file_test(file, G_FILE_TEST_IS_REGULAR))
-		ci->authorities = g_intern_string(file);
+		ci->authorities = text_intern_string(file);
 }
 
 bool ci_detect(Ci *ci, GError **error)

@@ -76,7 +76,8 @@ static char *fill_in(Endpoint *endpoint, const Draft *draft)
 	const char *name = endpoint->name;
 	if (!*name || strlen(name) > LIMIT_WEBHOOK_NAME_BYTES || *name == '-' ||
 	    name[strspn(name, G_CSET_a_2_z G_CSET_DIGITS "-")])
-		return g_strdup("its name is unfit; use letters, digits and dashes");
+		return g_strdup_printf("its name is unfit; use up to %d letters, digits and dashes",
+				       LIMIT_WEBHOOK_NAME_BYTES);
 	if (draft->nearest)
 		return g_strdup_printf("it has an unknown key; did you mean '%s'?", draft->nearest);
 	endpoint->url = g_strstrip(g_strdup(values[FIELD_URL] ? values[FIELD_URL] : ""));

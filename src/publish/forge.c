@@ -94,9 +94,13 @@ static cJSON *call(Attempt *attempt, const char *method, const char *path, const
 	attempt->more = strstr(http_header(reply, "link"), "rel=\"next\"") ||
 			*http_header(reply, "x-next-page");
 	cJSON *answer = json_parse(reply->body->str, reply->body->len);
-	if (!answer)
-		error_set(error, ERROR_SYSTEM, "the service answers %d, but %s", reply->status,
-			  reply->cut ? "at too great a length" : "not with JSON");
+	if (!answer && reply->cut)
+		error_set(error, ERROR_SYSTEM,
+			  "the service answers %d, but with more than %zu MiB; check its address",
+			  reply->status, LIMIT_FORGE_REPLY_BYTES / MIB);
+	else if (!answer)
+		error_set(error, ERROR_SYSTEM, "the service answers %d, but not with JSON",
+			  reply->status);
 	return answer;
 }
 

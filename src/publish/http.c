@@ -61,7 +61,7 @@ bool http_settings(Repo *repo, HttpSettings *settings, GError **error)
 	g_autofree char *path = g_str_has_prefix(file, "~/")
 					? g_build_filename(g_get_home_dir(), file + 2, NULL)
 					: g_strdup(file);
-	settings->authorities = *path ? g_intern_string(path) : NULL;
+	settings->authorities = *path ? text_intern_string(path) : NULL;
 	const char *timeout = repo_config(repo, "crucible.httptimeout", DEFAULT_TIMEOUT);
 	return (quantity_parse_in(timeout, "s", &settings->timeout, NULL) &&
 		settings->timeout >= 0.001 && settings->timeout <= LONGEST_TIMEOUT) ||

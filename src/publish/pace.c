@@ -3,12 +3,12 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/limits.h"
 #include "base/text.h"
 #include "base/wall.h"
 
 #define FIRST_BACKOFF 2
 #define LONGEST_BACKOFF 3600
-#define LONGEST_REQUESTED 86400
 
 void pace_release(Pace *pace)
 {

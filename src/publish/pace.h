@@ -2,11 +2,8 @@
 #ifndef CRUCIBLE_PUBLISH_PACE_H
 #define CRUCIBLE_PUBLISH_PACE_H
 
+#include "base/limits.h"
 #include "publish/delivery.h"
-
-/* A chat gets this many messages at once, and then one for each pause with all that has waited. */
-#define CHAT_BURST 5
-#define CHAT_PAUSE_SECONDS 300
 
 typedef enum {
 	URGE_PATIENT, /* keep to the backoff, and to a chat's pace */

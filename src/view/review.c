@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/containers.h"
+#include "base/text.h"
 #include "notes/group.h"
 #include "notes/rating.h"
 
@@ -86,9 +87,9 @@ static bool add_expected(const Loading *loading, GError **error)
 			if (!*end || *end == '/')
 				g_hash_table_add(seen, g_strndup(name, (gsize)(end - name)));
 	}
-	const char *none = g_intern_string("");
+	const char *none = text_intern_string("");
 	ptr_array_each (const Summary, summary, loading->policy->summaries) {
-		Series series = { g_intern_string(summary->name), none, none, none,
+		Series series = { text_intern_string(summary->name), none, none, none,
 				  summary->better };
 		bool glob = !summary->experiment && strpbrk(summary->name, "*?");
 		if (!glob && !g_hash_table_contains(seen, summary->name) &&

@@ -1,4 +1,5 @@
 /* The part of trend.h that puts a trend before the detector. */
+#include "base/text.h"
 #include "view/trend_points.h"
 
 /* The standard error of a median, over that of a mean. */
@@ -16,11 +17,12 @@ static bool add_recorded(cJSON **event, void *moves)
 	if (!regression)
 		return true;
 	const Move *move = &regression->move;
-	g_array_append_val(moves, ((Move){ .series = move->series,
-					   .baseline = { g_intern_string(move->baseline.commit) },
-					   .detected = { g_intern_string(move->detected.commit) },
-					   .after = g_intern_string(move->after),
-					   .until = g_intern_string(move->until) }));
+	g_array_append_val(moves,
+			   ((Move){ .series = move->series,
+				    .baseline = { text_intern_string(move->baseline.commit) },
+				    .detected = { text_intern_string(move->detected.commit) },
+				    .after = text_intern_string(move->after),
+				    .until = text_intern_string(move->until) }));
 	regression_free(regression);
 	return true;
 }
@@ -149,7 +151,7 @@ static void line_mark_all(const Line *line, const GArray *moves)
 
 static const char *commit_of(const Line *line, int reading)
 {
-	return g_intern_string(history_id(line->trend->history, stop_of(line, reading)->node));
+	return text_intern_string(history_id(line->trend->history, stop_of(line, reading)->node));
 }
 
 /* The id of the regression that a reading is marked with, or NULL for reading -1. */
@@ -160,7 +162,7 @@ static const char *recorded_at(const Line *line, int reading)
 	const Move *known = stop_of(line, reading)->recorded;
 	g_autofree char *id =
 		regression_id(&known->series, known->baseline.commit, known->detected.commit);
-	return g_intern_string(id);
+	return text_intern_string(id);
 }
 
 static Shift line_place(const Line *line, const Movement *movement)

@@ -18,13 +18,23 @@ static bool add(cJSON *album, Dashboard *dashboard, const char *name, View *view
 	return document && cJSON_AddItemToObject(album, key, document);
 }
 
+/* Each page asks git about its range, so there is a limit: open regressions first, latest first. */
 static bool add_records(cJSON *album, Dashboard *dashboard, GError **error)
 {
-	ptr_array_each (const Regression, regression, dashboard->ledger->all)
-		if (!add(album, dashboard, "regression", view_regression, regression->id, error))
-			return false;
-	ptr_array_each (const HuntRecord, hunt, dashboard->ledger->hunts)
-		if (!add(album, dashboard, "hunt", view_hunt, hunt->id, error))
+	const GPtrArray *all = dashboard->ledger->all, *hunts = dashboard->ledger->hunts;
+	int room = LIMIT_ALBUM_PAGES;
+	for (int resolved = 0; resolved <= 1; resolved++) {
+		for (guint i = all->len; i--;) {
+			const Regression *regression = all->pdata[i];
+			if (regression->lead->decision.resolved == resolved && room-- > 0 &&
+			    !add(album, dashboard, "regression", view_regression, regression->id,
+				 error))
+				return false;
+		}
+	}
+	for (guint i = 0; i < MIN(hunts->len, LIMIT_ALBUM_PAGES); i++)
+		if (!add(album, dashboard, "hunt", view_hunt, ((HuntRecord *)hunts->pdata[i])->id,
+			 error))
 			return false;
 	return true;
 }

@@ -2,7 +2,7 @@
  * The input is a digest file whose checksums all hold. It is taken for damaged, or else what it
  * gives can be read to the end, and can be carried into the next file.
  */
-#include "notes/digest.h"
+#include "notes/extract.h"
 
 #include <zlib.h>
 
@@ -46,7 +46,7 @@ int LLVMFuzzerInitialize(int *count G_GNUC_UNUSED, char ***words G_GNUC_UNUSED)
 
 static void check_slice(const Digest *digest, const Slice *slice)
 {
-	g_autoptr(Extract) extract = digest_extract(digest, slice);
+	g_autoptr(Extract) extract = digest_extract(digest, slice, slice->from != NULL);
 	ptr_array_each (const char, commit, commits) {
 		int row = digest_row(digest, commit);
 		if (!extract || row < 0)

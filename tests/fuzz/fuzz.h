@@ -18,15 +18,6 @@ size_t LLVMFuzzerMutate(uint8_t *bytes, size_t length, size_t most);
  */
 #define STAND_IN(name) __typeof__(name) __wrap_##name
 
-/* GLib loses its old tables on purpose, which LeakSanitizer would report. */
-STAND_IN(g_intern_string);
-const char *__wrap_g_intern_string(const char *text) /* NOLINT(misc-definitions-in-headers) */
-{
-	static GStringChunk *texts;
-	texts = texts ? texts : g_string_chunk_new(4096);
-	return text ? g_string_chunk_insert_const(texts, text) : NULL;
-}
-
 /* The path of a file in memory that holds the input, until the next call. */
 static inline const char *fuzz_file(const uint8_t *bytes, size_t length)
 {

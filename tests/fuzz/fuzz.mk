@@ -10,10 +10,9 @@ fuzz:
 	tests/fuzz/run .build/fuzz $(FUZZ_SECONDS) $(FUZZ_FORMATS)
 
 # The functions that each target has a stand-in for.
-STAND_INS = g_intern_string $(STAND_INS_$*)
 STAND_INS_digest = crc32_z store_changes
 STAND_INS_note = note_trees_read patch_ids ranges_list text_digest
 STAND_INS_uci = resident_start resident_has_exited resident_end
 
 $(FUZZERS): .build/fuzz/fuzz-%: $(BUILD)/tests/fuzz/%.o $(ARCHIVE)
-	$(CC) $(CFLAGS) -fsanitize=fuzzer -o $@ $^ $(STAND_INS:%=-Wl,--wrap=%) $(LINK)
+	$(CC) $(CFLAGS) -fsanitize=fuzzer -o $@ $^ $(STAND_INS_$*:%=-Wl,--wrap=%) $(LINK)

@@ -13,14 +13,15 @@ static void check_result(const Result *result)
 	g_assert_true(*result->name && result->benchmark);
 	g_assert_true(text_is_plain(name, LIMIT_NAME_BYTES));
 	g_assert_true(unit_check(result->unit, NULL));
-	g_assert_true(result->samples->len >= 1 && result->samples->len <= LIMIT_SAMPLES);
-	array_each (double, sample, result->samples)
-		g_assert_true(fabs(*sample) <= LIMIT_MAGNITUDE);
+	g_assert_true(result->count >= 1 && result->count <= LIMIT_SAMPLES);
+	for (unsigned i = 0; i < result->count; i++)
+		g_assert_true(fabs(result->samples[i]) <= LIMIT_MAGNITUDE);
 }
 
-static void check_record(cJSON *record)
+static void check_record(const Carried *carried)
 {
-	record_export(record, record_ref(record));
+	g_autoptr(cJSON) record = record_import(carried);
+	record_export(record, carried->ref);
 	g_autofree char *json = json_print(record);
 	g_autofree char *line = text_inert_json(json);
 	g_autoptr(cJSON) again = json_parse(line, strlen(line));
@@ -38,7 +39,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length)
 		return 0;
 	ptr_array_each (const Result, result, report->results)
 		check_result(result);
-	ptr_array_each (cJSON, record, report->records)
+	array_each (Carried, record, report->records)
 		check_record(record);
 	g_ptr_array_unref(omissions_describe(report->omissions));
 	return 0;

@@ -37,7 +37,7 @@ works_in() {
 @test "the package works, and names what it loads" {
 	packed deb
 	output=$(dpkg-deb --field "$T"/out/*.deb Depends)
-	prints libgit2
+	prints libcjson
 	prints libcurl4
 	prints libcivetweb
 	dpkg-deb --extract "$T"/out/*.deb "$T/root"

@@ -4,6 +4,7 @@
 
 #include "base/containers.h"
 #include "base/process.h"
+#include "base/text.h"
 #include "chess-common.h"
 #include "chess/arena.h"
 
@@ -28,7 +29,7 @@ static inline Player scripted(const char *name, const char *script)
 	g_autofree char *program = g_strconcat("./", name, NULL);
 	assert_true(files_write(name, text, NULL));
 	assert_int_equal(chmod(name, 0755), 0);
-	return (Player){ name, g_intern_string(program) };
+	return (Player){ name, text_intern_string(program) };
 }
 
 /* A mock engine that records what it is told in NAME.log. */
@@ -60,7 +61,7 @@ static inline Pair *play(Conditions conditions, Player first, Player second, con
 static inline const char *contents(const char *path)
 {
 	g_autofree char *text = NULL;
-	return g_file_get_contents(path, &text, NULL, NULL) ? g_intern_string(text) : "";
+	return g_file_get_contents(path, &text, NULL, NULL) ? text_intern_string(text) : "";
 }
 
 static inline int occurrences(const char *text, const char *part)
