@@ -346,7 +346,6 @@ jsonschema.validate(json.load(sys.stdin), json.load(open(sys.argv[1])))' "$SARIF
 }
 
 @test "5,000 series are cut to fit, worst first, saying how many are left out" {
-	# GLib leaks its table of interned strings on purpose, each time that it outgrows one.
 	levels 1 1
 	record_many c0 5000 10000
 	record_many c1 5000 '11000 + n'

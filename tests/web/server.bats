@@ -151,7 +151,6 @@ regressed() {
 	levels 3000x1
 	git rev-list --reverse HEAD | awk 'BEGIN { print "commit,series,value" }
 		{ print $1 ",a/b," (NR == 777 ? 900 : NR == 1234 ? 3 : NR < 2003 ? 100 : 120) }' >"$T/values"
-	# Past 2,048 interned strings GLib abandons its old table, on purpose.
 	crucible 0 import --format csv "$T/values"
 	serve
 	request 200 "${url}api/series?name=a/b"
