@@ -8,7 +8,7 @@
 #include "cli/cli.h"
 #include "measure/executor.h"
 
-#define VERSION "0.2.0"
+#define VERSION "0.3.0"
 
 static const Subcommand commands[] = {
 	{ "init", "[SERIES] [OPTION...]", "write a .crucible; with a recipe's flags, a working one",

@@ -286,6 +286,8 @@ bool process_run(const Process *process, ProcessResult *result, GError **error)
 		.unwritten_length = process->input ? strlen(process->input) : 0,
 	};
 	bool started = child_start(&child, error);
+	if (started && process->meanwhile)
+		process->meanwhile(process->data);
 	if (started)
 		child_serve(&child);
 	for (int i = IN; i <= ERR; i++)

@@ -32,6 +32,9 @@ typedef struct {
 	Sink out, err;           /* unset: ours */
 	double timeout;          /* seconds; 0: none */
 	ProcessKind kind;
+	/* If set, is called once the child has started. Its output waits meanwhile. */
+	void (*meanwhile)(void *data);
+	void *data;
 } Process;
 
 typedef struct {

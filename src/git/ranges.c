@@ -6,9 +6,6 @@
 #include "git/history.h"
 #include "git/memo.h"
 
-/* A walk of fewer commits is as quick as the file. */
-#define LONG_WALK 2000
-
 /* From "BASE..TIP" to ids between spaces. */
 #define MEMO "ranges"
 
@@ -18,7 +15,7 @@ static char *range_name(void *const *pair)
 }
 
 /* Adds the ranges of `ends` to `known`. False after an error. */
-static bool work_out(GHashTable *known, const GPtrArray *ends, bool *took_long, GError **error)
+static bool work_out(GHashTable *known, const GPtrArray *ends, GError **error)
 {
 	g_autoptr(History) history = history_span(ends, error);
 	if (!history)
@@ -35,7 +32,6 @@ static bool work_out(GHashTable *known, const GPtrArray *ends, bool *took_long, 
 					history_id(history, *node));
 		g_hash_table_insert(known, range_name(ends->pdata + i), g_string_free(ids, FALSE));
 	}
-	*took_long = history->graph->count >= LONG_WALK;
 	return true;
 }
 
@@ -69,12 +65,12 @@ GPtrArray *ranges_list(const Repo *repo, const GPtrArray *ends, GError **error)
 {
 	g_autoptr(GHashTable) known =
 		ends->len ? memo_recall(repo, MEMO) : string_table_owning(g_free);
-	bool has_file = g_hash_table_size(known), took_long = false;
+	bool has_file = g_hash_table_size(known);
 	g_autoptr(GPtrArray) unknown =
 		has_file ? find_unknown(known, ends, error) : g_ptr_array_ref((GPtrArray *)ends);
-	if (!unknown || (unknown->len && !work_out(known, unknown, &took_long, error)))
+	if (!unknown || (unknown->len && !work_out(known, unknown, error)))
 		return NULL;
-	if (unknown->len && (has_file || took_long))
+	if (unknown->len)
 		memo_keep(repo, MEMO, known);
 	GPtrArray *ranges = ptr_array_owning(g_strfreev);
 	for (guint i = 0; i < ends->len; i += 2) {

@@ -20,24 +20,30 @@ static void share_as_configured(Repo *repo)
 		files_share(0, ~(exact | (exact & 0444) >> 2) & 0777);
 }
 
+static void read_config(void *repo)
+{
+	repo_config(repo, "", NULL);
+}
+
 Repo *repo_open(GError **error)
 {
 	enum { FORMAT, SHALLOW, INSIDE, OWN, COMMON, OBJECTS, REST };
+	g_autoptr(Repo) repo = g_new0(Repo, 1);
 	g_autoptr(GError) failure = NULL;
-	g_autofree char *answer =
-		git_output(GIT_ARGS("rev-parse", "--show-object-format", "--is-shallow-repository",
-				    "--is-inside-work-tree", "--path-format=absolute", "--git-dir",
-				    "--git-common-dir", "--git-path", "objects", "--local-env-vars",
-				    "--show-cdup"),
-			   NULL, &failure);
-	g_auto(GStrv) lines = g_strsplit(answer ? answer : "", "\n", -1);
+	g_autoptr(GString) answer = g_string_new("");
+	Process git = { GIT_ARGS("rev-parse", "--show-object-format", "--is-shallow-repository",
+				 "--is-inside-work-tree", "--path-format=absolute", "--git-dir",
+				 "--git-common-dir", "--git-path", "objects", "--local-env-vars",
+				 "--show-cdup"),
+			.out = sink_string(answer), .meanwhile = read_config, .data = repo };
+	g_auto(GStrv) lines =
+		g_strsplit(git_run(&git, &failure) ? g_strchomp(answer->str) : "", "\n", -1);
 	if (g_strv_length(lines) <= REST || *lines[OWN] != '/') {
 		error_set(error, ERROR_INPUT,
 			  "%s\nrun this inside a repository, with git 2.36 or later",
 			  failure ? failure->message : "git gave an unexpected answer");
 		return NULL;
 	}
-	Repo *repo = g_new0(Repo, 1);
 	repo->shallow = !strcmp(lines[SHALLOW], "true");
 	repo->sha256 = !strcmp(lines[FORMAT], "sha256");
 	repo->git_dir = g_strdup(lines[OWN]);
@@ -52,7 +58,7 @@ Repo *repo_open(GError **error)
 	if (*line || !strcmp(lines[INSIDE], "true"))
 		repo->work_tree = realpath(*line ? *line : ".", NULL);
 	share_as_configured(repo);
-	return repo;
+	return g_steal_pointer(&repo);
 }
 
 void repo_free(Repo *repo)
