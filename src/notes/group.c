@@ -3,63 +3,11 @@
 #include <string.h>
 
 #include "base/containers.h"
-#include "base/limits.h"
-#include "git/patch.h"
 #include "git/ranges.h"
-#include "git/sketch.h"
+#include "notes/carry.h"
 
 /* The share by which two noisy estimates of one step may well differ. */
 #define ESTIMATES_DIFFER 0.25
-
-/* A move, placed in history. */
-typedef struct {
-	const Move *move;
-	Regression *regression; /* NULL if it is not recorded */
-	const GArray *culprits; /* Blame; NULL if it has none */
-	GHashTable *range;      /* the ids of its suspect range, as far as this clone knows them */
-	bool grouped;
-	bool related; /* another move may have one of its causes */
-	enum { NEWS_UNKNOWN, NEWS_NONE, NEWS_SOME } news; /* steps that no other move has */
-} Placed;
-
-static void placed_clear(void *placed)
-{
-	g_clear_pointer(&((Placed *)placed)->range, g_hash_table_unref);
-}
-
-static GArray *placed_array_new(void)
-{
-	GArray *array = array_new(Placed);
-	g_array_set_clear_func(array, placed_clear);
-	return array;
-}
-
-static void placed_add(GArray *array, Regression *regression)
-{
-	const HuntRecord *hunt = regression_hunt(regression);
-	const GArray *culprits = hunt && hunt->culprits->len ? hunt->culprits : NULL;
-	g_array_append_val(array, ((Placed){ &regression->move, regression, culprits }));
-}
-
-static void add_ends(GPtrArray *commits, const GArray *moves)
-{
-	array_each (Placed, placed, moves) {
-		g_ptr_array_add(commits, (char *)move_after(placed->move));
-		g_ptr_array_add(commits, (char *)move_until(placed->move));
-	}
-}
-
-/* Borrows from `ranges`, as of add_ends(), and returns those that it has not used. */
-static void **place(const GArray *moves, void **ranges)
-{
-	array_each (Placed, placed, moves) {
-		placed->range = string_table_new(NULL);
-		g_hash_table_add(placed->range, (char *)placed->move->detected.commit);
-		for (char **commit = *ranges++; *commit; commit++)
-			g_hash_table_add(placed->range, *commit);
-	}
-	return ranges;
-}
 
 static bool blames(const GArray *culprits, const char *commit)
 {
@@ -163,110 +111,6 @@ static Regression *find_account(const GArray *others, const Placed *placed, bool
 	return accounts ? ((Placed *)same->pdata[0])->regression : NULL;
 }
 
-/* Adds its culprits or, without any, its range if that has up to `most` commits. */
-static void add_causes(GPtrArray *commits, const Placed *placed, guint most)
-{
-	if (placed->culprits) {
-		array_each (Blame, blame, placed->culprits)
-			g_ptr_array_add(commits, (char *)blame->commit);
-	} else if (g_hash_table_size(placed->range) <= most) {
-		g_autoptr(GList) range = g_hash_table_get_keys(placed->range);
-		for (const GList *commit = range; commit; commit = commit->next)
-			g_ptr_array_add(commits, commit->data);
-	}
-}
-
-static void add_suspects(GPtrArray *commits, const Placed *placed)
-{
-	add_causes(commits, placed, placed->regression ? MOST_PATCHES_RECORDED : LIMIT_PATCHES);
-}
-
-/* The event by which it stands accepted, if that names its patches; else NULL. */
-static const cJSON *acceptance(const Placed *placed)
-{
-	if (!placed->regression)
-		return NULL;
-	Decision decision = regression_own_decision(placed->regression);
-	return decision.resolved && json_get(decision.event, "patches") ? decision.event : NULL;
-}
-
-static bool any_accepted(const GArray *moves)
-{
-	array_each (Placed, placed, moves)
-		if (acceptance(placed))
-			return true;
-	return false;
-}
-
-static double size_in(const Move *move, const char *unit)
-{
-	return fabs(quantity_in(
-		(Quantity){ move->detected.value - move->baseline.value, move->series.unit },
-		unit));
-}
-
-/* Takes out of `left` the patches that `accepted` names, if it has them all. */
-static bool carries(const cJSON *accepted, GHashTable *left)
-{
-	g_autoptr(GPtrArray) patches = json_get_strings(accepted, "patches");
-	if (g_hash_table_remove(left, json_get_string(accepted, "squashed", "")))
-		return true;
-	ptr_array_each (const char, patch, patches)
-		if (!g_hash_table_contains(left, patch))
-			return false;
-	ptr_array_each (const char, patch, patches)
-		g_hash_table_remove(left, patch);
-	return patches->len > 0;
-}
-
-/*
- * Of `others`, one that was accepted and whose patches `placed` has again, after a rebase, a squash
- * or a cherry-pick, if together such ones account for its culprits and its size. `patches` is from
- * patch_ids(), or NULL.
- */
-static Regression *find_accepted_copy(const GArray *others, const Placed *placed,
-				      GHashTable *patches)
-{
-	if (!patches)
-		return NULL;
-	g_autoptr(GPtrArray) suspects = g_ptr_array_new();
-	g_autoptr(GHashTable) left = string_table_new(NULL);
-	add_suspects(suspects, placed);
-	ptr_array_each (char, commit, suspects) {
-		char *patch = g_hash_table_lookup(patches, commit);
-		g_hash_table_add(left, patch ? patch : commit);
-	}
-	const Move *move = placed->move;
-	double rest = fabs(move->detected.value - move->baseline.value);
-	Regression *found = NULL;
-	array_each (Placed, other, others) {
-		if (!carries(acceptance(other), left))
-			continue;
-		rest -= size_in(other->move, move->series.unit);
-		found = other->regression;
-	}
-	/* Without culprits, too much may mean that the patch was undone and hides another step. */
-	bool off = criterion_reaches(&move->criterion, move->baseline.value, rest);
-	bool unexplained = placed->culprits ? g_hash_table_size(left) || (off && rest > 0) : off;
-	return unexplained ? NULL : found;
-}
-
-/* The same for accepted lines that `move` changes among others, as a larger squash does. */
-static Regression *find_accepted_lines(const GArray *others, const Move *move)
-{
-	g_autofree char *range = g_strdup_printf("%s %s\n", move_until(move), move_after(move));
-	g_autoptr(GHashTable) lines = sketch_lines(range);
-	double rest = fabs(move->detected.value - move->baseline.value);
-	Regression *found = NULL;
-	array_each (Placed, other, others) {
-		if (sketch_take(json_get_string(acceptance(other), "sketch", ""), lines)) {
-			rest -= size_in(other->move, move->series.unit);
-			found = other->regression;
-		}
-	}
-	return criterion_reaches(&move->criterion, move->baseline.value, rest) ? NULL : found;
-}
-
 /* The member with the most culprits stands for a group, since its range holds them. */
 static void elect(const GPtrArray *group)
 {
@@ -282,7 +126,7 @@ static void elect(const GPtrArray *group)
 static GPtrArray *causes_of(const Placed *placed)
 {
 	GPtrArray *commits = g_ptr_array_new();
-	add_causes(commits, placed, G_MAXUINT);
+	placed_add_causes(commits, placed, G_MAXUINT);
 	return commits;
 }
 
@@ -293,9 +137,7 @@ static GHashTable *index_causes(const GArray *moves)
 	array_each (Placed, placed, moves) {
 		g_autoptr(GPtrArray) commits = causes_of(placed);
 		ptr_array_each (char, commit, commits) {
-			if (!g_hash_table_contains(index, commit))
-				g_hash_table_insert(index, commit, g_ptr_array_new());
-			g_ptr_array_add(g_hash_table_lookup(index, commit), placed);
+			g_ptr_array_add(table_list(index, commit), placed);
 		}
 	}
 	return index;
@@ -399,26 +241,11 @@ static void join_lead(const GArray *moves, const Placed *placed, GHashTable *pat
 	const Regression *cover =
 		decision.who || !placed->related ? NULL : find_account(moves, placed, true);
 	if (!cover && !decision.who)
-		cover = find_accepted_copy(moves, placed, patches);
+		cover = carry_find(moves, placed, patches);
 	if (cover)
 		decision = regression_own_decision(cover);
 	if (lead->members->len == 1 || (lead->decision.resolved && !decision.resolved))
 		lead->decision = decision;
-}
-
-/* In one call of git, the patches that find_accepted_copy() can need; NULL if it needs none. */
-static GHashTable *load_patches(const GList *lists)
-{
-	g_autoptr(GPtrArray) suspects = g_ptr_array_new();
-	for (const GList *list = lists; list; list = list->next) {
-		const GArray *moves = list->data;
-		if (!any_accepted(moves))
-			continue;
-		array_each (Placed, placed, moves)
-			if (!placed->regression->decisions->len)
-				add_suspects(suspects, placed);
-	}
-	return suspects->len ? patch_ids(suspects) : NULL;
 }
 
 bool group_regressions(const Repo *repo, const GPtrArray *regressions, GError **error)
@@ -435,19 +262,19 @@ bool group_regressions(const Repo *repo, const GPtrArray *regressions, GError **
 	g_autoptr(GPtrArray) ends = g_ptr_array_new();
 	for (const GList *list = lists; list; list = list->next)
 		if (((GArray *)list->data)->len > 1)
-			add_ends(ends, list->data);
+			placed_add_ends(ends, list->data);
 	g_autoptr(GPtrArray) ranges = ranges_list(repo, ends, error);
 	if (!ranges)
 		return false;
 	void **next = ranges->pdata;
 	for (const GList *list = lists; list; list = list->next)
 		if (((GArray *)list->data)->len > 1)
-			next = place(list->data, next);
-	g_autoptr(GHashTable) patches = load_patches(lists);
+			next = placed_set_ranges(list->data, next);
+	g_autoptr(GHashTable) patches = carry_load_patches(lists);
 	for (const GList *list = lists; list; list = list->next) {
 		GArray *moves = list->data;
 		choose_leads(moves);
-		GHashTable *own_patches = any_accepted(moves) ? patches : NULL;
+		GHashTable *own_patches = carry_is_possible(moves) ? patches : NULL;
 		array_each (Placed, placed, moves)
 			join_lead(moves, placed, own_patches);
 		g_array_set_size(moves, 0);
@@ -467,20 +294,14 @@ bool group_find_known(const Repo *repo, const GPtrArray *regressions, const Move
 		return true;
 	g_array_append_val(moves, ((Placed){ move }));
 	g_autoptr(GPtrArray) ends = g_ptr_array_new();
-	add_ends(ends, moves);
+	placed_add_ends(ends, moves);
 	g_autoptr(GPtrArray) ranges = ranges_list(repo, ends, error);
 	if (!ranges)
 		return false;
-	place(moves, ranges->pdata);
+	placed_set_ranges(moves, ranges->pdata);
 	const Placed *placed = &array_data(Placed, moves)[moves->len - 1];
 	*known = find_account(moves, placed, false);
-	if (*known || !any_accepted(moves))
-		return true;
-	g_autoptr(GPtrArray) suspects = g_ptr_array_new();
-	add_suspects(suspects, placed);
-	g_autoptr(GHashTable) patches = patch_ids(suspects);
-	*known = find_accepted_copy(moves, placed, patches);
 	if (!*known)
-		*known = find_accepted_lines(moves, move);
+		*known = carry_find_unrecorded(moves, placed);
 	return true;
 }

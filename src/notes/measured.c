@@ -32,9 +32,9 @@ typedef struct {
 	const Extract *extract; /* from that */
 	ObjectId next_on_line;
 	size_t on_line;
-	guint since_found;    /* commits that had none of the names */
-	guint found, holders; /* of those that have any: how many it has met, and if known how many
-				 there are */
+	guint since_found; /* commits in a row that had none of the names, */
+	guint found;       /* and those that had any, */
+	guint holders;     /* of so many in all the notes, or G_MAXUINT */
 	GError *error;
 } Walk;
 
