@@ -1,6 +1,5 @@
 #include "cli/cli.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #include "cli/max_count.h"
@@ -36,8 +35,7 @@ bool cmd_report(Cli *cli, GError **error)
 	if (store_is_empty(cli->session.store, NOTES_MEASUREMENTS))
 		session_say(&cli->session, SAY_NOTICE, EMPTY_NOTICE);
 	if (prints)
-		return (fputs(html, stdout) >= 0 && !fflush(stdout)) ||
-		       error_fail_errno(error, "write to", "standard output");
+		return g_string_append(cli->out.text, html);
 	if (!cli->json) {
 		session_say(&cli->session, SAY_NOTICE, "wrote %s (%s)", path,
 			    present_value(&cli->out, (double)strlen(html), "B"));

@@ -55,7 +55,8 @@ static bool share(Cli *cli, bool fetch, bool push, GError **error)
 	    !remote_find(cli->session.repo, cli->args[0], &remote, error))
 		return false;
 	g_auto(Sharing) sharing = sharing_begin(&cli->session);
-	bool done = (!fetch || sharing_fetch(&sharing, &remote, error)) &&
+	bool done = (push || sharing_repair(&sharing, &remote, error)) &&
+		    (!fetch || sharing_fetch(&sharing, &remote, error)) &&
 		    (!push || (fetch && sharing_is_pushed(&sharing, &remote)) ||
 		     sharing_push(&sharing, &remote, error));
 	if (cli->json) {

@@ -169,6 +169,11 @@ static bool declare(Config *config, const char *kind, const char *name, GError *
 	if (!g_ascii_strncasecmp(kind, "include", strlen("include")))
 		return error_fail(error, ERROR_INPUT,
 				  "[%s] is not allowed; copy its keys into this file", kind);
+	const char *dot = strchr(kind, '.');
+	if (dot)
+		return error_fail(error, ERROR_INPUT,
+				  "a section's name goes in quotes; write [%.*s \"%s\"]",
+				  (int)(dot - kind), kind, dot + 1);
 	if (which < 0)
 		return error_fail(error, ERROR_INPUT, "unknown section [%s]; did you mean [%s]?",
 				  kind, text_nearest(kinds, kind));

@@ -55,12 +55,18 @@ static bool check_value(const char *key, char *value, GError **error)
 		value++;
 	}
 	g_autofree char *quoted = syntax_quote(value);
+	g_autofree char *wrapped = g_strconcat("\"", value, "\"", NULL);
+	g_autofree char *advice = NULL;
+	if (strstr(value, " #") || strstr(value, " ;"))
+		advice = g_strdup("\nand put any comment on a line of its own");
+	else if (strchr(value, '\\') &&
+		 g_regex_match_simple(PROPERLY_QUOTED, wrapped, G_REGEX_RAW, 0))
+		advice = g_strdup_printf(
+			"\nor, if its backslashes are those of 'git config', as\n\t%s = %s", key,
+			wrapped);
 	return error_fail(error, ERROR_INPUT,
 			  "git's syntax would alter the value of '%s'; write it as\n\t%s = %s%s",
-			  key, key, quoted,
-			  strstr(value, " #") || strstr(value, " ;")
-				  ? "\nand put any comment on a line of its own"
-				  : "");
+			  key, key, quoted, advice ? advice : "");
 }
 
 /* Takes the comment, the quotes and the escapes out of a value. */

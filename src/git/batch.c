@@ -52,8 +52,7 @@ bool batch_start(Batch *batch, GError **error)
 {
 	if (batch->git.pid)
 		return true;
-	/* A partial clone would otherwise go to its remote for each object that it lacks. */
-	g_auto(GStrv) env = g_environ_setenv(g_get_environ(), "GIT_NO_LAZY_FETCH", "1", TRUE);
+	g_auto(GStrv) env = git_local_environment();
 	/* What was measured is still recorded after Ctrl-C, so git must not hear that. */
 	Process git = { GIT_ARGS("git", "--no-replace-objects", "cat-file",
 				 "--batch=%(objectsize) %(objecttype)"),

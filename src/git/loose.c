@@ -21,9 +21,9 @@ void loose_clear(void *loose)
 	g_string_free(((Loose *)loose)->bytes, TRUE);
 }
 
-char *loose_path(const Loose *loose, const char *objects_dir)
+char *loose_path(const char *id, const char *objects_dir)
 {
-	return g_strdup_printf("%s/%.2s/%s", objects_dir, loose->id.hex, loose->id.hex + 2);
+	return g_strdup_printf("%s/%.2s/%s", objects_dir, id, id + 2);
 }
 
 bool loose_write(const Loose *all, size_t count, const char *objects_dir, GError **error)
@@ -33,7 +33,7 @@ bool loose_write(const Loose *all, size_t count, const char *objects_dir, GError
 	for (const Loose *loose = all; loose < all + count; loose++) {
 		uLongf size = compressBound(loose->bytes->len);
 		g_autofree Bytef *deflated = g_malloc(size);
-		g_autofree char *path = loose_path(loose, objects_dir);
+		g_autofree char *path = loose_path(loose->id.hex, objects_dir);
 		if (compress2(deflated, &size, (const Bytef *)loose->bytes->str, loose->bytes->len,
 			      Z_BEST_SPEED) != Z_OK)
 			g_error("out of memory");

@@ -14,8 +14,8 @@ typedef struct {
 Loose loose_new(GChecksumType hash, ObjectType type, const GString *content);
 void loose_clear(void *loose);
 
-/* Where its file belongs. The caller frees it. */
-char *loose_path(const Loose *loose, const char *objects_dir);
+/* Where an object's file belongs. The caller frees it. */
+char *loose_path(const char *id, const char *objects_dir);
 
 /* Puts `count` objects on disk, flushed. */
 bool loose_write(const Loose *all, size_t count, const char *objects_dir, GError **error);

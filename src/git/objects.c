@@ -8,6 +8,7 @@
 #include "base/limits.h"
 #include "git/batch.h"
 #include "git/pack.h"
+#include "git/spare.h"
 
 #define MOST_LOOSE 100              /* objects for one flush; more go into a pack, */
 #define MOST_LOOSE_BYTES (16 * MIB) /* as do more bytes */
@@ -28,6 +29,8 @@ struct Objects {
 	size_t waiting_bytes; /* and the rest are so large */
 	Pack *pack;           /* not on disk yet, or NULL */
 	GPtrArray *keeps;
+	bool flush_failed;
+	int retries; /* after the first, everything goes into packs */
 };
 
 static void release_pack(char *keep)
@@ -79,11 +82,12 @@ bool objects_flush(Objects *objects, GError **error)
 	const char *folder = objects->repo->objects_dir;
 	guint count = objects->loose->len - objects->flushed;
 	g_autoptr(GError) failure = NULL;
+	const Loose *first = count ? &array_data(Loose, objects->loose)[objects->flushed] : NULL;
 	if (objects->pack)
 		pack_write(objects->pack, folder, objects->keeps, &failure);
-	else if (count)
-		loose_write(array_data(Loose, objects->loose) + objects->flushed, count, folder,
-			    &failure);
+	else if (count && loose_write(first, count, folder, &failure))
+		spares_keep(objects->repo, first, count);
+	objects->flush_failed = failure != NULL;
 	g_clear_pointer(&objects->pack, pack_free);
 	objects->flushed =
 		g_array_set_size(objects->loose, objects->flushed + (failure ? 0 : count))->len;
@@ -101,17 +105,24 @@ static bool is_waiting(const Objects *objects, const char *id)
 	return objects->pack && pack_has(objects->pack, id);
 }
 
+static bool ask(Objects *objects, const char *id, ObjectType type, GBytes **content, GError **error)
+{
+	return batch_read(batch_suits(objects->ahead, id) ? objects->ahead : objects->aside, id,
+			  type, content, error);
+}
+
 GBytes *objects_read(Objects *objects, const char *id, ObjectType type, GError **error)
 {
 	g_autoptr(GError) failure = NULL;
 	GBytes *content = NULL;
 	if (is_waiting(objects, id) && !objects_flush(objects, error))
 		return NULL;
-	if (!batch_read(batch_suits(objects->ahead, id) ? objects->ahead : objects->aside, id, type,
-			&content, &failure))
+	if (!ask(objects, id, type, &content, &failure) &&
+	    !(spares_restore(objects->repo) && ask(objects, id, type, &content, NULL)))
 		error_set(error, ERROR_SYSTEM,
-			  "cannot read object %s: %s\ncheck the repository with 'git fsck'; in a "
-			  "partial clone, fetch the notes with '--refetch --no-filter'",
+			  "cannot read object %s of the notes: %s\n'git crucible fetch' brings "
+			  "back what a "
+			  "remote has; first remove any file that 'git fsck' calls corrupt",
 			  id, failure->message);
 	else if (!content)
 		error_set(
@@ -149,7 +160,7 @@ bool objects_write(Objects *objects, ObjectType type, const GString *content, Ob
 	g_array_append_val(objects->loose, loose);
 	objects->waiting_bytes += content->len;
 	if (objects->loose->len - objects->flushed > MOST_LOOSE ||
-	    objects->waiting_bytes > MOST_LOOSE_BYTES || objects->pack) {
+	    objects->waiting_bytes > MOST_LOOSE_BYTES || objects->pack || objects->retries) {
 		pack_from(objects, objects->flushed);
 		g_array_set_size(objects->loose, objects->flushed);
 	}
@@ -165,10 +176,18 @@ static bool is_in_danger(const Objects *objects)
 	bool danger = objects->loose->len && !stat(gc, &status) &&
 		      time(NULL) - status.st_mtime < LONGEST_GC_SECONDS;
 	array_each (Loose, loose, objects->loose) {
-		g_autofree char *path = loose_path(loose, objects->repo->objects_dir);
+		g_autofree char *path = loose_path(loose->id.hex, objects->repo->objects_dir);
 		danger = danger || !g_file_test(path, G_FILE_TEST_EXISTS);
 	}
 	return danger;
+}
+
+bool objects_may_retry(Objects *objects)
+{
+	bool is_worth = objects->flush_failed || is_in_danger(objects);
+	objects->flush_failed = false;
+	objects->flushed = g_array_set_size(objects->loose, 0)->len;
+	return is_worth && objects->retries++ < MOST_RESCUES;
 }
 
 bool objects_secure(Objects *objects, GError **error)
@@ -180,5 +199,7 @@ bool objects_secure(Objects *objects, GError **error)
 	}
 	objects->flushed = g_array_set_size(objects->loose, 0)->len;
 	g_ptr_array_set_size(objects->keeps, 0);
+	objects->retries = 0;
+	spares_restore(objects->repo);
 	return safe;
 }

@@ -41,6 +41,12 @@ bool objects_write(Objects *objects, ObjectType type, const GString *content, Ob
 bool objects_flush(Objects *objects, GError **error);
 
 /*
+ * After a failure: whether a `git gc` may have caused it, so that writing it all again is worth a
+ * try. What was written is forgotten.
+ */
+bool objects_may_retry(Objects *objects);
+
+/*
  * Call it once a ref reaches the objects written since the last call. A `git gc --prune=now` that
  * began earlier takes them for garbage, so if there is a sign of one they are written again,
  * packed.

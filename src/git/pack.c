@@ -96,7 +96,7 @@ static ObjectId finish(Pack *pack)
 	return name;
 }
 
-/* No reader looks at a pack until it has an index. */
+/* No reader looks at a pack until it has an index, but a repack may list it for removal before. */
 bool pack_write(Pack *pack, const char *objects_dir, GPtrArray *keeps, GError **error)
 {
 	ObjectId name = finish(pack);
@@ -107,13 +107,14 @@ bool pack_write(Pack *pack, const char *objects_dir, GPtrArray *keeps, GError **
 	g_ptr_array_add(keeps, keep);
 	g_autoptr(Durable) file = durable_new("tmp_pack_");
 	bool written = durable_add(file, path, pack->bytes->str, pack->bytes->len, error) &&
+		       files_write(keep, "git crucible is writing notes\n", error) &&
 		       durable_finish(file, error) &&
 		       git_run(&(Process){ GIT_ARGS("-c", "core.fsync=pack-metadata", "-c",
 						    "pack.writeReverseIndex=false", "index-pack",
 						    "-o", partial, path),
 					   .kind = PROCESS_SHIELDED },
 			       error) &&
-		       files_write(keep, "git crucible is writing notes\n", error) &&
+
 		       (!rename(partial, index) || error_fail_errno(error, "rename", partial));
 	if (!written && !g_file_test(index, G_FILE_TEST_EXISTS)) {
 		unlink(path);

@@ -40,7 +40,7 @@ bool remote_fetch_branches(const Remote *remote, const char *folder, GError **er
 /* The lines of `git ls-remote` for these patterns. The array owns them. */
 GPtrArray *remote_list(const Remote *remote, const char *const *patterns, GError **error);
 
-/* In a partial clone, fetches the objects that `tip` has beyond `base`, which may be "". */
+/* Fetches what this clone lacks of the objects that `tip` has beyond `base`, which may be "". */
 bool remote_fetch_missing(const Remote *remote, const char *tip, const char *base, GError **error);
 
 typedef enum {

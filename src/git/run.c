@@ -16,6 +16,11 @@ char **git_unflushed_environment(void)
 	return g_environ_setenv(g_get_environ(), "GIT_FLUSH", "0", TRUE);
 }
 
+char **git_local_environment(void)
+{
+	return g_environ_setenv(g_get_environ(), "GIT_NO_LAZY_FETCH", "1", TRUE);
+}
+
 const char *git_reason(char *said, const char *fallback)
 {
 	const char *reason = g_strstrip(said);

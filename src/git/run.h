@@ -16,6 +16,9 @@ bool git_run(const Process *process, GError **error);
 /* For commands that list commits: into a pipe, git would otherwise write each by itself. */
 char **git_unflushed_environment(void);
 
+/* For commands that must not go to a partial clone's remote for each object that it lacks. */
+char **git_local_environment(void);
+
 /* What git said as it failed, trimmed in place, or `fallback` if that was nothing. */
 const char *git_reason(char *said, const char *fallback);
 

@@ -187,6 +187,21 @@ bool sharing_fetch(Sharing *sharing, const Remote *remote, GError **error)
 	       merge(sharing, last_fetched(session->store, remote), error);
 }
 
+bool sharing_repair(const Sharing *sharing, const Remote *remote, GError **error)
+{
+	const Store *store = sharing->session->store;
+	for (int ref = 0; ref < NOTES_REFS; ref++) {
+		if (!store_is_empty(store, ref) &&
+		    !remote_fetch_missing(remote, store_tip(store, ref), "", error)) {
+			g_prefix_error(error,
+				       "the notes here lack objects, and %s cannot give them: ",
+				       remote->label);
+			return false;
+		}
+	}
+	return true;
+}
+
 bool sharing_is_pushed(const Sharing *sharing, const Remote *remote)
 {
 	const Session *session = sharing->session;

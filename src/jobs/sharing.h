@@ -39,6 +39,9 @@ bool sharing_fetch(Sharing *sharing, const Remote *remote, GError **error);
 /* If the remote has moved on, fetches, merges and tries again. */
 bool sharing_push(Sharing *sharing, const Remote *remote, GError **error);
 
+/* Fetches any objects that our own notes name and this clone lacks. It looks for every one. */
+bool sharing_repair(const Sharing *sharing, const Remote *remote, GError **error);
+
 /* Whether the remote had all our notes when it was last heard from. */
 bool sharing_is_pushed(const Sharing *sharing, const Remote *remote);
 

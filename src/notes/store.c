@@ -338,7 +338,8 @@ static bool run_update(Store *store, const Update *update, GError **error)
 		if (try_update(store, update, &failure))
 			return true;
 		g_usleep((gulong)g_random_int_range(0, 1 + 1000 * MIN(attempt, 20)));
-		if (attempt == MOST_ATTEMPTS || !catch_up(store)) {
+		if (attempt == MOST_ATTEMPTS ||
+		    !(catch_up(store) || objects_may_retry(store->objects))) {
 			g_propagate_error(error, g_steal_pointer(&failure));
 			return false;
 		}

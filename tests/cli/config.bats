@@ -95,3 +95,13 @@ refused() {
 	crucible 2 run
 	says '1 MiB'
 }
+
+@test "a command that git config wrote, and a dotted section, get the line that they need" {
+	levels 1
+	git config -f .crucible experiment.app.build 'sh -c "true"'
+	crucible 2 run
+	says 'build = "sh -c \"true\""'
+	echo '[experiment.app]' >.crucible
+	crucible 2 run
+	says '[experiment "app"]'
+}

@@ -341,3 +341,21 @@ exchange() {
 	[ -n "${SEED-}" ] || same "$(jq -r .kind <<<"$expected" | sort -u | xargs)" \
 		'detected measurement reopened resolved retraction'
 }
+
+@test "fetch brings back notes' objects that this clone lacks" {
+	levels 1
+	crucible 0 add a/b 7
+	git config uploadpack.allowFilter true
+	git clone -q --mirror --filter=blob:none "file://$T/repo" "$T/partial"
+	git clone -q --no-hardlinks . "$T/whole"
+	git -C "$T/whole" fetch -q origin 'refs/notes/*:refs/notes/*'
+	local blob clone
+	blob=$(git notes --ref=crucible/measurements list HEAD)
+	rm "$T/whole/.git/objects/${blob:0:2}/${blob:2}"
+	for clone in partial whole; do
+		cd "$T/$clone"
+		crucible 0 fetch
+		crucible 0 log --json
+		json '.[0].value' 7
+	done
+}

@@ -172,3 +172,17 @@ NOTES=refs/notes/crucible/measurements
 	json '.[0].state' resolved
 	[[ $stderr == *'passed over 2 lines'* ]]
 }
+
+@test "what a prune took from a write that it raced comes back" {
+	levels 1
+	crucible 0 add a/b 1
+	local before object
+	before=$(id $NOTES)
+	crucible 0 add a/b 2
+	for object in $(git rev-list --objects --no-object-names $NOTES --not "$before"); do
+		rm ".git/objects/${object:0:2}/${object:2}"
+	done
+	crucible 0 log --json
+	json '.[0].samples' '[1,2]'
+	git fsck --strict
+}

@@ -218,3 +218,9 @@ regressed() {
 	same "$(head -5 <<<"$output")" "$(head -5 "$T/target")"
 	crucible 2 report -o - --json
 }
+
+@test "a report's reader may stop early" {
+	regressed
+	git crucible report -o - | head -c 1
+	same "${PIPESTATUS[0]}" 0
+}
