@@ -131,6 +131,10 @@ static void check_notes(const Checkup *checkup)
 		     text_plural(ledger->regressions->len));
 	else
 		find_error(checkup, failure);
+	if (access(checkup->repo->objects_dir, W_OK))
+		find(checkup, HEALTH_FAULT, "ask for write access, or work in a clone",
+		     "you cannot write to '%s', so nothing can be recorded",
+		     checkup->repo->objects_dir);
 	check_locks(checkup);
 	g_autoptr(GPtrArray) rewritten =
 		git_lines(GIT_ARGS("config", "--get-all", "notes.rewriteRef"), NULL, NULL);

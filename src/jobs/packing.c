@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "base/containers.h"
 #include "base/interrupt.h"
 #include "jobs/builds.h"
 #include "measure/site.h"
@@ -10,6 +11,7 @@
 /* git judges by one of the 256 folders, and by default packs when it holds more than this. */
 #define SAMPLED_FOLDER "17"
 #define MOST_IN_FOLDER 27
+#define MOST_PACKS 50
 
 /* Objects that nothing reaches stay loose for weeks, so it is no use trying again at once. */
 #define SECONDS_AFTER_FAILURE 86400
@@ -18,7 +20,12 @@ static bool is_crowded(const Repo *repo)
 {
 	g_autofree char *folder = g_build_filename(repo->objects_dir, SAMPLED_FOLDER, NULL);
 	g_autoptr(GPtrArray) names = files_list(folder);
-	return names->len > MOST_IN_FOLDER;
+	g_autofree char *pack_folder = g_build_filename(repo->objects_dir, "pack", NULL);
+	g_autoptr(GPtrArray) files = files_list(pack_folder);
+	int packs = 0;
+	ptr_array_each (const char, name, files)
+		packs += g_str_has_suffix(name, ".pack") - g_str_has_suffix(name, ".keep");
+	return names->len > MOST_IN_FOLDER || packs > MOST_PACKS;
 }
 
 static bool is_allowed(Repo *repo)

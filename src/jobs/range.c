@@ -30,7 +30,8 @@ static bool check_ends(const History *history, const char *good, const char *bad
 			good, bad, history_id(history, fork), history_id(history, fork));
 	return error_fail(error, ERROR_INPUT,
 			  "the commits " SHORT_ID " and " SHORT_ID
-			  " share no history; choose a good commit from 'git log' of the bad one",
+			  " share no history; choose a good commit from 'git --no-replace-objects "
+			  "log' of the bad one",
 			  good, bad);
 }
 

@@ -160,7 +160,7 @@ bool reviewing_begin(Reviewing *reviewing, Session *session, const char *range, 
 	if (!fork && !repo->shallow)
 		return error_fail(error, ERROR_INPUT,
 				  SHORT_ID " and " SHORT_ID " share no history; name a base from "
-					   "'git log' of the head",
+					   "'git --no-replace-objects log' of the head",
 				  base, head);
 	if (fork == head)
 		return error_fail(error, ERROR_INPUT,

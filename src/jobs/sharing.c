@@ -158,16 +158,28 @@ static Fetched last_fetched(const Store *store, const Remote *remote)
 	return (Fetched){ remote->folder };
 }
 
-static bool download(const Remote *remote, GError **error)
+/* git would otherwise tell the remote of every branch. It warns of a pattern that matches nothing.
+ */
+static char **fetch_options(const Store *store)
 {
+	g_autoptr(GStrvBuilder) options = g_strv_builder_new();
+	g_strv_builder_add_many(options, "--no-filter", "--prune", NULL);
+	bool has_own = !store_is_empty(store, NOTES_MEASUREMENTS) ||
+		       !store_is_empty(store, NOTES_REGRESSIONS);
+	if (has_own)
+		g_strv_builder_add(options, "--negotiation-tip=" NOTES_PREFIX "*");
+	if (store_fetched(store)->len)
+		g_strv_builder_add(options, "--negotiation-tip=" TRACKING_PREFIX "*");
+	return g_strv_builder_end(options);
+}
+
+static bool download(const Store *store, const Remote *remote, GError **error)
+{
+	g_auto(GStrv) options = fetch_options(store);
 	g_autofree char *refspec = sharing_refspec(remote);
 	for (int stalls = 0;; stalls++) {
 		g_autoptr(GError) failure = NULL;
-		if (remote_fetch(remote,
-				 GIT_ARGS("--no-filter", "--prune",
-					  "--negotiation-tip=" NOTES_PREFIX "*",
-					  "--negotiation-tip=" TRACKING_PREFIX "*"),
-				 refspec, &failure))
+		if (remote_fetch(remote, (const char *const *)options, refspec, &failure))
 			return true;
 		/* The user's own fetch may be moving the same refs. */
 		if (stalls == MOST_STALLS || !strstr(failure->message, "lock"))
@@ -183,7 +195,7 @@ bool sharing_fetch(Sharing *sharing, const Remote *remote, GError **error)
 {
 	const Session *session = sharing->session;
 	G_GNUC_UNUSED g_autoptr(Lock) turn = repo_lock(session->repo, "fetch", LOCK_WAIT, NULL);
-	return download(remote, error) && store_refresh(session->store, error) &&
+	return download(session->store, remote, error) && store_refresh(session->store, error) &&
 	       merge(sharing, last_fetched(session->store, remote), error);
 }
 

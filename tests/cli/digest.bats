@@ -265,3 +265,13 @@ for text in itertools.islice(found, 30):
 	git checkout -q main
 	lists '[2,3]'
 }
+
+@test "a write joins the packs once there are many" {
+	levels 1
+	local number
+	for number in $(seq 55); do
+		echo "$number" | git hash-object -w --stdin | git pack-objects -q .git/objects/pack/pack
+	done
+	crucible 0 add a/b 1
+	[ "$(find .git/objects/pack -name '*.pack' | wc -l)" -lt 5 ]
+}

@@ -359,3 +359,9 @@ exchange() {
 		json '.[0].value' 7
 	done
 }
+
+@test "a first fetch that fails opens with its cause" {
+	levels 1
+	crucible 3 fetch "$T/nowhere"
+	[[ $stderr != *negotiation* ]]
+}
