@@ -29,8 +29,8 @@ struct Objects {
 	size_t waiting_bytes; /* and the rest are so large */
 	Pack *pack;           /* not on disk yet, or NULL */
 	GPtrArray *keeps;
-	bool flush_failed;
-	int retries; /* after the first, everything goes into packs */
+	GError *failure; /* of a flush, which dropped objects: no later one may succeed */
+	int retries;     /* after the first, everything goes into packs */
 };
 
 static void release_pack(char *keep)
@@ -57,6 +57,7 @@ void objects_free(Objects *objects)
 	batch_free(objects->ahead);
 	batch_free(objects->aside);
 	pack_free(objects->pack);
+	g_clear_error(&objects->failure);
 	g_array_unref(objects->loose);
 	g_ptr_array_unref(objects->keeps);
 	g_free(objects);
@@ -81,20 +82,18 @@ bool objects_flush(Objects *objects, GError **error)
 {
 	const char *folder = objects->repo->objects_dir;
 	guint count = objects->loose->len - objects->flushed;
-	g_autoptr(GError) failure = NULL;
 	const Loose *first = count ? &array_data(Loose, objects->loose)[objects->flushed] : NULL;
-	if (objects->pack)
-		pack_write(objects->pack, folder, objects->keeps, &failure);
-	else if (count && loose_write(first, count, folder, &failure))
+	if (!objects->failure && objects->pack)
+		pack_write(objects->pack, folder, objects->keeps, &objects->failure);
+	else if (!objects->failure && count && loose_write(first, count, folder, &objects->failure))
 		spares_keep(objects->repo, first, count);
-	objects->flush_failed = failure != NULL;
 	g_clear_pointer(&objects->pack, pack_free);
-	objects->flushed =
-		g_array_set_size(objects->loose, objects->flushed + (failure ? 0 : count))->len;
+	objects->flushed = objects->loose->len;
 	objects->waiting_bytes = 0;
-	return !failure || error_fail(error, ERROR_SYSTEM,
-				      "%s\ncheck the repository's permissions and free space",
-				      failure->message);
+	return !objects->failure ||
+	       error_fail(error, ERROR_SYSTEM,
+			  "%s\ncheck the repository's permissions and free space",
+			  objects->failure->message);
 }
 
 static bool is_waiting(const Objects *objects, const char *id)
@@ -119,11 +118,11 @@ GBytes *objects_read(Objects *objects, const char *id, ObjectType type, GError *
 		return NULL;
 	if (!ask(objects, id, type, &content, &failure) &&
 	    !(spares_restore(objects->repo) && ask(objects, id, type, &content, NULL)))
-		error_set(error, ERROR_SYSTEM,
-			  "cannot read object %s of the notes: %s\n'git crucible fetch' brings "
-			  "back what a "
-			  "remote has; first remove any file that 'git fsck' calls corrupt",
-			  id, failure->message);
+		error_set(
+			error, ERROR_SYSTEM,
+			"cannot read object %s of the notes: %s\n'git crucible fetch' brings back "
+			"what a remote has; first remove any file that 'git fsck' calls corrupt",
+			id, failure->message);
 	else if (!content)
 		error_set(
 			error, ERROR_SYSTEM,
@@ -182,23 +181,35 @@ static bool is_in_danger(const Objects *objects)
 	return danger;
 }
 
-bool objects_may_retry(Objects *objects)
+static void forget_writes(Objects *objects)
 {
-	bool is_worth = objects->flush_failed || is_in_danger(objects);
-	objects->flush_failed = false;
+	g_clear_error(&objects->failure);
+	g_clear_pointer(&objects->pack, pack_free);
 	objects->flushed = g_array_set_size(objects->loose, 0)->len;
-	return is_worth && objects->retries++ < MOST_RESCUES;
+	objects->waiting_bytes = 0;
+	g_ptr_array_set_size(objects->keeps, 0);
+}
+
+bool objects_abandon(Objects *objects)
+{
+	/* Those that still wait were never on disk. */
+	g_array_set_size(objects->loose, objects->flushed);
+	bool is_worth =
+		(objects->failure || is_in_danger(objects)) && objects->retries < MOST_RESCUES;
+	objects->retries = is_worth ? objects->retries + 1 : 0;
+	forget_writes(objects);
+	return is_worth;
 }
 
 bool objects_secure(Objects *objects, GError **error)
 {
 	bool safe = !is_in_danger(objects);
 	for (int attempt = 1; !safe && attempt <= MOST_RESCUES; attempt++) {
+		g_clear_error(&objects->failure);
 		pack_from(objects, 0);
 		safe = objects_flush(objects, attempt == MOST_RESCUES ? error : NULL);
 	}
-	objects->flushed = g_array_set_size(objects->loose, 0)->len;
-	g_ptr_array_set_size(objects->keeps, 0);
+	forget_writes(objects);
 	objects->retries = 0;
 	spares_restore(objects->repo);
 	return safe;

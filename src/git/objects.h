@@ -41,10 +41,10 @@ bool objects_write(Objects *objects, ObjectType type, const GString *content, Ob
 bool objects_flush(Objects *objects, GError **error);
 
 /*
- * After a failure: whether a `git gc` may have caused it, so that writing it all again is worth a
- * try. What was written is forgotten.
+ * After a failure, forgets what was written. Says whether a `git gc` may have been the cause, so
+ * that writing it all again is worth a try.
  */
-bool objects_may_retry(Objects *objects);
+bool objects_abandon(Objects *objects);
 
 /*
  * Call it once a ref reaches the objects written since the last call. A `git gc --prune=now` that

@@ -41,7 +41,6 @@ void imported_free(Imported *imported)
 	g_ptr_array_unref(imported->series);
 	g_array_unref(imported->omissions);
 	g_ptr_array_unref(imported->touched);
-
 	g_free(imported);
 }
 
@@ -267,7 +266,6 @@ static void sum_up(Import *import)
 	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
 	g_autoptr(GPtrArray) plans = imported->series;
 	imported->series = ptr_array_owning(g_free);
-
 	for (guint i = 0; i < plans->len; i++) {
 		const ImportedSeries *series = plans->pdata[i];
 		if (!series->measurements)

@@ -337,9 +337,9 @@ static bool run_update(Store *store, const Update *update, GError **error)
 		g_autoptr(GError) failure = NULL;
 		if (try_update(store, update, &failure))
 			return true;
+		bool met_gc = objects_abandon(store->objects);
 		g_usleep((gulong)g_random_int_range(0, 1 + 1000 * MIN(attempt, 20)));
-		if (attempt == MOST_ATTEMPTS ||
-		    !(catch_up(store) || objects_may_retry(store->objects))) {
+		if (attempt == MOST_ATTEMPTS || !(catch_up(store) || met_gc)) {
 			g_propagate_error(error, g_steal_pointer(&failure));
 			return false;
 		}

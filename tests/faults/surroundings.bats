@@ -59,6 +59,8 @@ when_read_only() {
 		crucible 3 $command
 		says 'Read-only file system'
 	done
+	crucible 1 doctor
+	prints 'nothing can be recorded'
 }
 
 @test "a read-only repository can be read, and a write names the cause" {
