@@ -12,7 +12,6 @@ static void announce(void *session, const char *text)
 
 bool session_open(Session *session, GError **error)
 {
-
 	session->repo = repo_open(error);
 	if (!session->repo)
 		return false;
@@ -34,7 +33,6 @@ bool session_load_config(Session *session, GError **error)
 
 void session_close(Session *session)
 {
-
 	if (session->store && !session->sends_itself)
 		announce_leftovers(session);
 	if (session->store && store_has_written(session->store))

@@ -139,7 +139,8 @@ static void check_ledger(void)
 	g_assert_true(members == ledger->all->len);
 	ptr_array_each (const Regression, regression, ledger->all) {
 		const Regression *known;
-		g_assert_true(group_find_known(ledger->all, &regression->move, &known, NULL));
+		g_assert_true(group_find_known(ledger->repo, ledger->all, &regression->move, &known,
+					       NULL));
 		g_assert_true(regression->lead->lead == regression->lead);
 		check_document(document_regression(regression));
 		g_free(move_describe(&regression->move));
