@@ -129,6 +129,8 @@ bool cli_parse(Cli *cli, const Syntax *syntax, GError **error)
 
 const char *cli_resolve(const Cli *cli, const char *revision, GError **error)
 {
+	if (!revision && cli->session.repo->head)
+		return text_intern_string(cli->session.repo->head);
 	/* These compare commits, which is no use without fetching them. */
 	bool deepens = cli->command->run == cmd_bisect || cli->command->run == cmd_compare;
 	if (deepens && revision && !shallow_reach(cli->session.repo, revision, error))

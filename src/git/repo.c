@@ -6,6 +6,7 @@
 
 #include "base/interrupt.h"
 #include "base/text.h"
+#include "git/id.h"
 
 /* The files that we write would not otherwise follow core.sharedRepository. */
 static void share_as_configured(Repo *repo)
@@ -34,7 +35,7 @@ Repo *repo_open(GError **error)
 	Process git = { GIT_ARGS("rev-parse", "--show-object-format", "--is-shallow-repository",
 				 "--is-inside-work-tree", "--path-format=absolute", "--git-dir",
 				 "--git-common-dir", "--git-path", "objects", "--local-env-vars",
-				 "--show-cdup"),
+				 "--show-cdup", "--revs-only", "HEAD^{commit}"),
 			.out = sink_string(answer), .meanwhile = read_config, .data = repo };
 	g_auto(GStrv) lines =
 		g_strsplit(git_run(&git, &failure) ? g_strchomp(answer->str) : "", "\n", -1);
@@ -50,13 +51,17 @@ Repo *repo_open(GError **error)
 	repo->common_dir = g_strdup(lines[COMMON]);
 	repo->objects_dir = g_strdup(lines[OBJECTS]);
 	repo->state_dir = g_build_filename(repo->common_dir, "crucible", NULL);
+	char **last = &lines[g_strv_length(lines) - 1];
+	if (id_is_valid(*last))
+		repo->head = g_steal_pointer(last);
 	char **line = &lines[REST];
 	g_autoptr(GStrvBuilder) variables = g_strv_builder_new();
 	for (; *line && g_str_has_prefix(*line, "GIT_"); line++)
 		g_strv_builder_add(variables, *line);
 	repo->local_variables = g_strv_builder_end(variables);
-	if (*line || !strcmp(lines[INSIDE], "true"))
-		repo->work_tree = realpath(*line ? *line : ".", NULL);
+	bool is_below = *line && **line;
+	if (is_below || !strcmp(lines[INSIDE], "true"))
+		repo->work_tree = realpath(is_below ? *line : ".", NULL);
 	share_as_configured(repo);
 	return g_steal_pointer(&repo);
 }
@@ -69,6 +74,7 @@ void repo_free(Repo *repo)
 	g_free(repo->git_dir);
 	g_free(repo->objects_dir);
 	g_free(repo->work_tree);
+	g_free(repo->head);
 	g_free(repo->state_dir);
 	g_strfreev(repo->local_variables);
 	g_clear_pointer(&repo->config, g_hash_table_unref);

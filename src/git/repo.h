@@ -14,6 +14,7 @@ typedef struct {
 	char *objects_dir;
 	char *work_tree; /* NULL in a bare repository */
 	char *state_dir; /* ours, local and disposable; may not exist yet */
+	char *head;      /* its commit when the repository was opened, or NULL */
 	bool shallow, sha256;
 	char **local_variables; /* the environment variables that tie git to a repository */
 	GHashTable *config;     /* private: read at first use */

@@ -8,6 +8,7 @@
 
 /* A digest is worth its file to a walk that reads this much of the notes. */
 #define LONG_WALK_BYTES MIB
+#define SHORT_WALK_BYTES (MIB / 3) /* the same for the small one of recent commits */
 /* One that may stop early turns to the digest of all notes after this many commits. */
 #define LONG_SEARCH_COMMITS 4096
 /*
@@ -60,9 +61,9 @@ static void use_digest(Walk *walk, Digest *digest)
 		g_clear_pointer(&walk->digest, digest_free);
 }
 
-static bool has_read_much(const Walk *walk)
+static bool has_read(const Walk *walk, size_t bytes)
 {
-	return store_bytes_read(walk->store) - walk->bytes_before >= LONG_WALK_BYTES;
+	return store_bytes_read(walk->store) - walk->bytes_before >= bytes;
 }
 
 /* How many commits in the notes have any of the names; G_MAXUINT unless that is soon told. */
@@ -89,7 +90,7 @@ static void consider_digest(Walk *walk)
 		use_digest(walk, digest_open_recent(walk->store));
 	bool in_vain = may_stop && walk->query->names && walk->since_found >= VAIN_COMMITS;
 	if (walk->is_long ||
-	    !((has_read_much(walk) && (!may_stop || visited >= LONG_SEARCH_COMMITS)) ||
+	    !((has_read(walk, LONG_WALK_BYTES) && (!may_stop || visited >= LONG_SEARCH_COMMITS)) ||
 	      (in_vain && digest_exists(walk->store))))
 		return;
 	walk->is_long = true;
@@ -182,7 +183,7 @@ Measured *measured_walk(Store *store, const MeasuredQuery *query, GError **error
 	Walk walk = { store, .query = query };
 	Measured *measured = run_walk(&walk, error);
 	digest_free(walk.digest);
-	if (measured && query->enough && !walk.is_long && has_read_much(&walk) &&
+	if (measured && query->enough && !walk.is_long && has_read(&walk, SHORT_WALK_BYTES) &&
 	    measured->history->ids->len <= DIGEST_RECENT_COMMITS)
 		digest_keep_recent(store, measured->history->ids);
 	return measured;
