@@ -83,13 +83,13 @@ static void add_items(Extract *extract, const Column *column, char *cells)
 }
 
 /* Times take twice the memory of all the rest. Returns what the items borrow from now. */
-static double *drop_times(Item *items, size_t count)
+static double *drop_times(Item *items, const Item *end)
 {
 	size_t total = 0;
-	for (const Item *item = items; item < items + count; item++)
+	for (const Item *item = items; item < end; item++)
 		total += item->samples.len;
 	double *samples = g_new(double, total + 1), *next = samples;
-	for (Item *item = items; item < items + count; next += item++->samples.len) {
+	for (Item *item = items; item < end; next += item++->samples.len) {
 		item->samples.data =
 			memcpy(next, item->samples.data, item->samples.len * sizeof *next);
 		item->measurement.time = "";
@@ -117,8 +117,9 @@ Extract *digest_extract(const Digest *digest, const Slice *slice, bool with_time
 			return NULL;
 		Item *first = extract->items + extract->count;
 		add_items(extract, column, cells);
-		g_ptr_array_add(extract->held, with_times ? (void *)g_steal_pointer(&cells)
-							  : drop_times(first, column->count));
+		g_ptr_array_add(extract->held,
+				with_times ? (void *)g_steal_pointer(&cells)
+					   : drop_times(first, extract->items + extract->count));
 	}
 	list_by_row(extract, file->digested);
 	return g_steal_pointer(&extract);
