@@ -98,20 +98,27 @@ static bool spawn(const Process *process, int ends[3], pid_t *pid, GError **erro
 }
 
 /*
- * The pipe to our guard, a shell that outlives us by a moment: it reads "+ GROUP" and "- GROUP",
- * and kills the process groups that are left when the pipe closes, which even SIGKILL brings about.
- * They are asked first, so that git can remove its lock files.
+ * The pipe to our guard, a shell that outlives us by a moment: it reads "+ GROUP" ("=" if it
+ * lingers) and "- GROUP", and kills the process groups that are left when the pipe closes, which
+ * even SIGKILL brings about. They are asked first, so that git can remove its lock files.
  */
 static int guard_fd(void)
 {
 	static GMutex lock;
 	static int fd = -1;
 	static const char script[] =
-		"live=' '; while read -r sign group; do case $sign in "
+		"live=' ' slow=' '; while read -r sign group; do case $sign in "
 		"+) live=\"$live-$group \" ;; "
-		"-) live=\"${live%% -$group *} ${live#* -$group }\" ;; "
-		"esac; done; set -- $live; [ $# -eq 0 ] || "
-		"{ kill -s TERM -- \"$@\"; sleep 0.2; kill -s KILL -- \"$@\"; }";
+		"=) slow=\"$slow-$group \" ;; "
+		"-) case $live in *\" -$group \"*) live=\"${live%% -$group *} ${live#* -$group }\" "
+		";; "
+		"*) slow=\"${slow%% -$group *} ${slow#* -$group }\" ;; esac ;; "
+		"esac; done; "
+		"end() { [ $# -eq 0 ] || { kill -s TERM -- \"$@\"; sleep 0.2; kill -s KILL -- "
+		"\"$@\"; }; }; "
+		"end $live; for group in $slow; do n=50; "
+		"while [ $((n -= 1)) -gt 0 ] && kill -s 0 -- $group; do sleep 0.1; done; "
+		"[ $n -gt 0 ] || end $group; done";
 	g_autoptr(GMutexLocker) locked G_GNUC_UNUSED = g_mutex_locker_new(&lock);
 	int ends[2];
 	if (fd >= 0 || !g_unix_open_pipe(ends, FD_CLOEXEC, NULL))
@@ -150,7 +157,7 @@ static bool spawn_piped(const Process *process, const bool piped[3], int ours[3]
 	*started = clock_seconds();
 	ok = ok && spawn(process, theirs, pid, error);
 	if (ok && guard >= 0)
-		dprintf(guard, "+ %d\n", (int)*pid);
+		dprintf(guard, "%c %d\n", process->lingers ? '=' : '+', (int)*pid);
 	for (int i = IN; !ok && i <= ERR; i++) {
 		close_fd(&theirs[i]);
 		close_fd(&ours[i]);

@@ -32,6 +32,9 @@ typedef struct {
 	Sink out, err;           /* unset: ours */
 	double timeout;          /* seconds; 0: none */
 	ProcessKind kind;
+	/* If contained, it gets a few seconds to finish when we die: a signal can leave git's
+	 * locks. */
+	bool lingers;
 	/* If set, is called once the child has started. Its output waits meanwhile. */
 	void (*meanwhile)(void *data);
 	void *data;

@@ -97,6 +97,7 @@ static bool exchange(const Remote *remote, const char *const *command, const cha
 	how.argv = (const char *const *)args;
 	how.timeout = remote->timeout;
 	how.kind = remote->timeout > 0 ? PROCESS_CONTAINED : PROCESS_PLAIN;
+	how.lingers = true;
 	return git_run(&how, error);
 }
 

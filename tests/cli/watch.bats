@@ -67,6 +67,20 @@ fifty_commits() {
 	git fsck --no-dangling
 }
 
+@test "a push that is under way when watch is killed may finish" {
+	levels 100
+	watcher
+	# shellcheck disable=SC2016 # for the hook's shell
+	printf '#!/bin/sh\ntouch $T/pushing; sleep 0.4\n' >"$T/origin.git/hooks/pre-receive"
+	chmod +x "$T/origin.git/hooks/pre-receive"
+	git crucible add a/b 1
+	git-crucible watch >/dev/null 2>&1 3>&- &
+	eventually test -e "$T/pushing"
+	kill -9 $!
+	wait $! || :
+	eventually git -C "$T/origin.git" rev-parse -q --verify refs/notes/crucible/measurements
+}
+
 @test "only tracked heads and new tags are built, and what fails is not built again" {
 	levels 3x100
 	git tag -d c2 >/dev/null

@@ -12,7 +12,7 @@ values() {
 # apart FUNCTION: runs it where it may mount file systems that nobody else sees.
 apart() {
 	unshare -rm true || skip 'this system allows no mount namespace'
-	unshare -rm bash -ec "$(declare -f "$1" crucible same says json values id); $1"
+	unshare -rm bash -ec "$(declare -f "$1" crucible same says prints json values id); $1"
 }
 
 on_small_disk() {
